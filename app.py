@@ -24,14 +24,14 @@ with frame(
     else:
         show.side_by_side(outcomes=lambda: overview.outcomes(corpus), waits=lambda: overview.waits(corpus))
         show.side_by_side(
-            answerers=lambda: overview.concentration(visit.people), replies=lambda: overview.reply_counts(corpus)
+            answerers=lambda: overview.concentration(visit.display), replies=lambda: overview.reply_counts(corpus)
         )
         if (behind := st.expander("The latest answers of the top ten", key="top posts", on_change="rerun")).open:
             with behind:
                 history, answers = visit.history, visit.history.answers
                 chosen = pickers.one_person(visit, "The posts of", answers.person.value_counts().index[:10].to_numpy())
                 latest = history.answered.before(chosen, history.now, 6)[::-1]
-                show.table(visit.people.posts(answers.post.to_numpy()[latest], 300), "posts")
+                show.table(visit.display.posts(answers.post.to_numpy()[latest], 300), "posts")
         # The next page will want the router, so it learns while this one is being read.
         analysis = visit.detached()
         jobs.start((corpus.digest, "warm up"), lambda progress: analysis.router() and None)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from benchmarks.synthetic import topical_words, zipf
-from seeklib.features.arrays import Array
+from seeklib.numerics.arrays import Array
 
 PEOPLE, TOPICS, WORDS, HASHTAGS, PIECE = 43_000, 200, 500_000, 50_000, 250_000
 _COMMON = "the to a and of i in is you for it that my we this with have because great thanks what how bad"

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.tables import print_table
 from seeklib import load
-from seeklib.features.history import History
+from seeklib.history.history import History
 from tests.browser.dashboard import Visitor, chromium, server
 
 _TRIVIAL = """import pandas as pd, plotly.graph_objects as go, streamlit as st

@@ -17,13 +17,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from benchmarks import community, synthetic
 from benchmarks.measure import python, timed
 from seeklib.advocacy.tensor import balanced, sweeps
-from seeklib.features.arrays import Array, Matrix, one_thread, tally, unit_rows
-from seeklib.features.neighbours import jaccard_neighbours
-from seeklib.features.text import count_terms
-from seeklib.features.topics import Topics
+from seeklib.numerics.arrays import Array, Matrix, one_thread, tally, unit_rows
+from seeklib.numerics.neighbours import jaccard_neighbours
 from seeklib.rhetoric.rhetid import RhetId
-from seeklib.routing.factorise import Factorisation
-from seeklib.routing.grlm import Grlm
+from seeklib.routing.experts.grlm import Grlm
+from seeklib.routing.foci.factorise import Factorisation
+from seeklib.text.terms import count_terms
+from seeklib.text.topics import Topics
 from tests import literal
 
 Result = tuple[str, float, float, str]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seeklib.features.arrays import Array, Matrix, tally
+from seeklib.numerics.arrays import Array, Matrix, tally
 
 
 def zipf(rng: np.random.Generator, kinds: int, size: int, offset: float = 3.0) -> Array:

@@ -7,10 +7,10 @@ from benchmarks.measure import timed
 from seeklib import Corpus
 from seeklib.evaluation.metrics import reciprocal_rank
 from seeklib.evaluation.setup import spread, time_split
-from seeklib.features.arrays import Array, best, one_thread, tally
-from seeklib.features.bags import Vocabulary
-from seeklib.features.history import History
-from seeklib.routing.timely import Timely
+from seeklib.history.history import History
+from seeklib.history.vocabulary import Vocabulary
+from seeklib.numerics.arrays import Array, best, one_thread, tally
+from seeklib.routing.timely.model import Timely
 
 EPOCHS, STEPS = 30, (0, 2, 5, 10, 30)
 

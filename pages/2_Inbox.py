@@ -1,10 +1,10 @@
 import pandas as pd
 import streamlit as st
 
-from seeklib import inbox
-from seeklib.errors import SeeklibError
-from seeklib.features.tags import split_tags
-from seeklib.phrases import counted
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted
+from seeklib.community import inbox
+from seeklib.text.tags import split_tags
 from seeklib.ui import cards, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.pickers import person_box, remembered
@@ -16,7 +16,7 @@ FORUMS = {"Stack Exchange dump", "Discourse", "Reddit"}
 
 
 def filtered(visit: Visit, questions: pd.DataFrame) -> pd.DataFrame:
-    tags, named = split_tags(questions.tags), visit.people.words
+    tags, named = split_tags(questions.tags), visit.display.words
     if channels := st.multiselect(
         "Channels", sorted(questions.channel.dropna().unique()), format_func=named, placeholder="All"
     ):
@@ -32,7 +32,7 @@ def exclusions(visit: Visit) -> None:
         visit, "Never suggest (staff, those who left or opted out)", "to exclude", placeholder="Choose or type a name"
     )
     st.button("Exclude", disabled=not person, on_click=store.set, args=(person, YES))
-    for excluded, name in zip(visit.excluded, visit.people.names(visit.excluded), strict=True):
+    for excluded, name in zip(visit.excluded, visit.display.names(visit.excluded), strict=True):
         st.button(
             show.plain(f"Include {name} again"),
             key=f"include {excluded}",
@@ -73,13 +73,13 @@ with frame(
         with st.popover(f"Excluded people ({len(visit.excluded)})", icon=":material/person_off:", key="exclusions"):
             exclusions(visit)
     plan = visit.plan(router, questions, cap)
-    put_by, unassigned = questions[questions.state != "waiting"], plan.questions.assigned_to.isna().sum()
+    set_aside, unassigned = questions[questions.state != "waiting"], plan.questions.assigned_to.isna().sum()
     period = (
         f"from before the last {counted(days, 'day')}"
         if backlog
         else f"from the last {counted(days, 'day')} of the data"
     )
-    more = f" {len(put_by):,} more {'is' if len(put_by) == 1 else 'are'} set aside." * (len(put_by) > 0)
+    more = f" {len(set_aside):,} more {'is' if len(set_aside) == 1 else 'are'} set aside." * (len(set_aside) > 0)
     show.finding(f"{counted(len(plan.questions), 'open question')} {period}: {unassigned:,} unassigned.{more}")
     if not FORUMS.intersection(visit.corpus.formats):
         show.aside("In a chat, an answer given outside the question's thread is not seen, so it still looks open.")
@@ -113,8 +113,8 @@ with frame(
                     disabled=visit.decisions.questions.read().empty,
                     icon=":material/undo:",
                 )
-                cast = visit.people
-                show.downloads(lambda: routing.assignments(plan, cast), "assignments", prominent=True)
+                display = visit.display
+                show.downloads(lambda: routing.assignments(plan, display), "assignments", prominent=True)
             body = st.container()
             for row in cards.page_of(plan.questions, "waiting").index:
                 with body:
@@ -122,8 +122,8 @@ with frame(
     if aside.open:
         with aside:
             show.aside("Only confident cases are set aside as rhetorical, and your verdict overrules the model's.")
-            for _, question in cards.page_of(put_by, "set aside").iterrows():
-                cards.put_by(visit, question)
+            for _, question in cards.page_of(set_aside, "set aside").iterrows():
+                cards.set_aside(visit, question)
     if load.open:
         with load:
-            show.view(routing.load(plan, visit.people), "load")
+            show.view(routing.load(plan, visit.display), "load")

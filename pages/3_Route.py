@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from seeklib.phrases import duration, listed
+from seeklib.base.phrases import duration, listed
 from seeklib.routing import METHODS
 from seeklib.ui import evidence, pickers, show
 from seeklib.ui.frame import Visit, frame, go_to, link
@@ -20,21 +20,21 @@ TUNABLE = {
 
 
 def ranking(visit: Visit, asked: Asked) -> None:
-    router, question, cast, history = visit.router(until=asked.until), asked.question, visit.people, visit.history
+    router, question, display, history = visit.router(until=asked.until), asked.question, visit.display, visit.history
     people, scores = router.top(question, 10, visit.excluded)
     ranked = router.describe(question, people, scores)
     answered = None if asked.row is None else list(history.people.ids.array[asked.responders])
     show.notes(router.notes(question))
     show.text(routing.wait_sentence(router.wait(question)))
-    show.view(routing.ranking(ranked, cast, answered), "ranking")
+    show.view(routing.ranking(ranked, display, answered), "ranking")
     if asked.row is not None:
         waited = duration(history.answers.wait.iloc[history.responders(asked.row)[0]] / 60)
         show.text(
-            f"In fact {listed(cast.of(asked.responders[:6]))} answered, the first after "
+            f"In fact {listed(display.of(asked.responders[:6]))} answered, the first after "
             f"{waited}. The model had not seen this question."
         )
     if len(people):
-        show.view(routing.contributions(router, question, people, cast), "signals")
+        show.view(routing.contributions(router, question, people, display), "signals")
         evidence.posts_of_one(visit, router, question, people)
 
 
@@ -50,7 +50,7 @@ def side_by_side(visit: Visit, asked: Asked) -> None:
     routers = [visit.router(method, asked.until) for method in methods]
     if routers:
         tops = {router.ranker.label: router.top(asked.question, 10, visit.excluded)[0] for router in routers}
-        show.view(routing.side_by_side(tops, visit.people, asked.responders), "methods")
+        show.view(routing.side_by_side(tops, visit.display, asked.responders), "methods")
         show.notes(
             f"{router.ranker.label}: {remark}" for router in routers for remark in router.ranker.remarks(asked.question)
         )
@@ -76,10 +76,10 @@ def tuning(visit: Visit, asked: Asked) -> None:
         router = visit.router(method, asked.until)
         tuned = router.reweighted(**weights)
         before, after = (version.top(asked.question, 100, visit.excluded)[0] for version in (router, tuned))
-        show.view(routing.rank_changes(before, after, visit.people), "changes")
+        show.view(routing.rank_changes(before, after, visit.display), "changes")
     if method == "timely" and len(after):
         show.view(
-            routing.contributions(tuned, asked.question, after[:10], visit.people),
+            routing.contributions(tuned, asked.question, after[:10], visit.display),
             "tuned signals",
         )
     if (behind := st.expander("The posts behind these people", key="tuned posts", on_change="rerun")).open:

@@ -3,11 +3,11 @@ from typing import cast
 import pandas as pd
 import streamlit as st
 
-from seeklib import exports
-from seeklib.errors import SeeklibError
-from seeklib.routing.foci import Foci
+from seeklib.base.errors import SeeklibError
+from seeklib.routing.foci.model import Foci
 from seeklib.ui import evidence, pickers, show
 from seeklib.ui.frame import frame
+from seeklib.views import exports
 from seeklib.views.foci import Circle
 
 with frame(
@@ -38,7 +38,7 @@ with frame(
                 "There is nobody around this asker yet. Replies, mentions, reposts or a "
                 "ties table would give them a circle."
             )
-        circle = Circle(ranker, cast(Foci, steady.ranker), question, visit.people)
+        circle = Circle(ranker, cast(Foci, steady.ranker), question, visit.display)
         people, scores = router.top(question, 8, visit.excluded)
     show.notes(ranker.remarks(question))
     members = list(ids.array[circle.ego.members])
@@ -49,7 +49,7 @@ with frame(
         show.finding("Contacts to ask")
         columns = {
             "Rank": range(1, len(inside) + 1),
-            "Person": visit.people.of(inside),
+            "Person": visit.display.of(inside),
             "Overlap": scores[: len(inside)],
             "Through the focus": [circle.link_to_question(person) for person in inside],
         }
@@ -75,5 +75,5 @@ with frame(
         st.download_button(
             "Network for Gephi", gexf, "foci.gexf", on_click="ignore", type="tertiary", icon=":material/download:"
         )
-    show.finding(f"Posts by {visit.people.of([chosen])[0]}")
+    show.finding(f"Posts by {visit.display.of([chosen])[0]}")
     evidence.responder_posts(visit, router, question, chosen)

@@ -2,8 +2,8 @@ from typing import cast
 
 import streamlit as st
 
-from seeklib.errors import SeeklibError
-from seeklib.routing.experts import Experts
+from seeklib.base.errors import SeeklibError
+from seeklib.routing.experts.model import Experts
 from seeklib.ui import pickers, show
 from seeklib.ui.frame import frame
 from seeklib.views.experts import Expertise
@@ -23,7 +23,7 @@ with frame(
             pull = pickers.weight_slider(
                 visit, "Pull of people with the same topics (λ\\_W)", "experts", "lambda_w", 1.0, steps
             )
-    ranker, people = cast(Experts, visit.router("experts", k=int(k), lambda_w=pull).ranker), visit.people
+    ranker, people = cast(Experts, visit.router("experts", k=int(k), lambda_w=pull).ranker), visit.display
     expertise = visit.computed(("expertise", k, pull, people.hidden), lambda: Expertise(ranker, people))
     excluded = visit.excluded_people
     show.notes(ranker.notes)

@@ -38,16 +38,16 @@ def settings(visit: Visit) -> tuple[str, dict[str, Any]]:
 
 
 def card(visit: Visit, question: pd.Series) -> None:
-    cast = visit.people
+    display = visit.display
     before, asked = st.columns(2)
     with before.container(border=True, height="stretch", gap="xsmall"):
         show.aside("The author's previous message")
-        show.text(cast.quote(question.previous_message) or "(none)")
+        show.text(display.quote(question.previous_message) or "(none)")
     with asked.container(border=True, height="stretch", gap="xsmall"):
-        show.aside(f"The question, from {cast.names([question.author_id])[0]}")
-        show.finding(cast.quote(question.text))
+        show.aside(f"The question, from {display.names([question.author_id])[0]}")
+        show.finding(display.quote(question.text))
     cues = [
-        f"Words that point to {side}: {cast.words(', '.join(words.split()))}"
+        f"Words that point to {side}: {display.words(', '.join(words.split()))}"
         for side in ("rhetorical", "sincere")
         if (words := question.get(f"{side}_cues"))
     ]
@@ -60,7 +60,7 @@ with frame(
     "set aside, and you can overrule each.",
 ) as visit:
     method, weights = settings(visit)
-    detector, memory, cast = visit.detector(method, **weights), visit.memory, visit.people
+    detector, memory, display = visit.detector(method, **weights), visit.memory, visit.display
     labeller = Labeller(visit, "rhetorical", visit.decisions.rhetorical, "Rhetorical", "A real question")
     version = fingerprint(visit.labels("rhetorical")), visit.hashtags
     ranking = visit.computed(("rhetorical ranking", method, str(weights), version), detector.ranking).set_index(
@@ -89,7 +89,7 @@ with frame(
                 "The author's previous message": st.column_config.Column(width=330),
             }
             st.dataframe(
-                rhetoric.listing(found, cast),
+                rhetoric.listing(found, display),
                 hide_index=True,
                 column_config=widths,
                 key=key,
@@ -98,7 +98,7 @@ with frame(
             )
             show.aside(f"The {len(found):,} likeliest to be rhetorical. Click one to see it above.")
             show.downloads(
-                lambda: cast.table(
+                lambda: display.table(
                     ranking.reset_index(drop=True),
                     ["author_id"],
                     ["id", *ranking.filter(like="_cues")],

@@ -38,7 +38,7 @@ with frame("Report", "One file to send on. It opens offline in any browser, and 
             on_click="ignore",
         )
         if not real_names:
-            show.downloads(visit.cast(pseudonyms=True).key, "key", prominent=True)
+            show.downloads(visit.display_for(pseudonyms=True).key, "key", prominent=True)
     if not real_names:
         show.aside("The key says who is behind each pseudonym. Keep it to yourself.")
     st.iframe(page, height=900)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from seeklib.advocacy.campaign import Campaign
     from seeklib.advocacy.finder import AdvocateFinder
+    from seeklib.base.errors import SeeklibError
     from seeklib.corpus import Corpus
-    from seeklib.errors import SeeklibError
     from seeklib.evaluation import evaluate
     from seeklib.readers import load
     from seeklib.rhetoric.detector import RhetoricDetector
@@ -24,7 +24,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "Corpus": "corpus",
     "Router": "routing.router",
-    "SeeklibError": "errors",
+    "SeeklibError": "base.errors",
     "load": "readers",
 }
 

@@ -7,19 +7,19 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from seeklib import inbox
 from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.finder import AdvocateFinder
-from seeklib.cast import Cast
+from seeklib.base.paths import SAMPLE_NAME
+from seeklib.base.progress import Progress, silent
+from seeklib.community import inbox
 from seeklib.corpus import Corpus
-from seeklib.features.arrays import Array
-from seeklib.features.history import History
-from seeklib.features.lexicons import WordLists
-from seeklib.paths import SAMPLE_NAME
-from seeklib.progress import Progress, silent
+from seeklib.history.history import History
+from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.context import HASHTAGS
 from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.routing.router import Router
+from seeklib.text.lexicons import WordLists
+from seeklib.views.display import Display
 from seeklib.workspace import database
 from seeklib.workspace.cache import cached
 from seeklib.workspace.decisions import Decisions
@@ -72,9 +72,9 @@ class Analysis:
     def excluded_people(self) -> Array:
         return self.history.people.numbers(pd.Series(self.excluded, dtype="str"))
 
-    def cast(self, pseudonyms: bool) -> Cast:
+    def display_for(self, pseudonyms: bool) -> Display:
         return self.corpus.derived(
-            Cast, database.setting("pseudonym secret", secrets.token_hex()) if pseudonyms else None
+            Display, database.setting("pseudonym secret", secrets.token_hex()) if pseudonyms else None
         )
 
     def router(

@@ -9,10 +9,10 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from seeklib.base.method import Method
+from seeklib.base.progress import Progress, silent, track
 from seeklib.corpus import Corpus
-from seeklib.features.arrays import Array, Matrix, one_thread
-from seeklib.progress import Progress, silent, track
-from seeklib.settings import Method
+from seeklib.numerics.arrays import Array, Matrix, one_thread
 
 Labels: TypeAlias = Mapping[str, Any] | pd.Series | pd.DataFrame
 

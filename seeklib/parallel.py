@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, parallel_config
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.packing import pack, unpack
+from seeklib.base.progress import Progress, track
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import Array, one_thread
-from seeklib.packing import pack, unpack
-from seeklib.progress import Progress, track
+from seeklib.numerics.arrays import Array, one_thread
 
 Result = TypeVar("Result")
 # Below this, starting processes costs more than it saves; above it, a copy for each would not fit in memory.
@@ -69,7 +69,7 @@ def for_each(
     if len(rows) < 4 * per_job or _held:
         with one_thread():
             return [work(model, row) for row in track(list(rows), progress, step)]
-    packed = pack(model)
+    packed = pack(model, model.history.corpus)
     jobs = [(work, packed, batch) for batch in np.array_split(rows, int(len(rows) // per_job))]
     return [result for batch in run_jobs(_batch, model.history.corpus, jobs, progress, step) for result in batch]
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from seeklib import Corpus
+from seeklib.base.paths import SAMPLE
 from seeklib.cli import TASKS
 from seeklib.evaluation.tasks import TASKS as EVALUATED
-from seeklib.paths import SAMPLE
 from seeklib.readers.rows import Options
 from seeklib.workspace import reading
 from seeklib.workspace.decisions import YES, Decisions

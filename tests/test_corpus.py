@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import seeklib
 from seeklib import Corpus, SeeklibError
 from seeklib.corpus.times import AmbiguousDatesError, to_utc
-from seeklib.features.history import History
+from seeklib.history.history import History
 from tests.planted import START, posts
 
 

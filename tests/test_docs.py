@@ -7,7 +7,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from seeklib.paths import SAMPLE, SITE
+from seeklib.base.paths import SAMPLE, SITE
 
 PAGES = {path.name: path for path in [SITE / "README.md", *sorted(SITE.glob("docs/*.md"))]}
 

@@ -5,8 +5,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from seeklib import exports
-from seeklib.features.arrays import Matrix
+from seeklib.numerics.arrays import Matrix
+from seeklib.views import exports
 
 CELLS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", "\t=1", " =1", "{=1}", "1201505319257403393", "007", "-1", "https://a.org"]
 TABLE = pd.DataFrame({"=id": CELLS, "score": -0.5})

@@ -5,20 +5,18 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
 
 from seeklib import SeeklibError
-from seeklib.features import text
-from seeklib.features.affinity import Affinity, Subjects
-from seeklib.features.arrays import Matrix, best
-from seeklib.features.history import History
-from seeklib.features.lexicons import WordLists
-from seeklib.features.neighbours import jaccard_neighbours
-from seeklib.features.ngrams import character_ngrams, spaced, word_ngrams
-from seeklib.features.products import product, transposed_product
-from seeklib.features.search import TextIndex
-from seeklib.features.timeline import Ledger, Timeline
-from seeklib.features.topics import Topics, expected_counts
+from seeklib.history.history import History
+from seeklib.numerics.arrays import Matrix, best
+from seeklib.numerics.neighbours import jaccard_neighbours
+from seeklib.numerics.timeline import Ledger, Timeline
+from seeklib.routing.blend.affinity import Affinity, Subjects
+from seeklib.text import terms as text
+from seeklib.text.lexicons import WordLists
+from seeklib.text.ngrams import character_ngrams, spaced, word_ngrams
+from seeklib.text.search import TextIndex
+from seeklib.text.topics import Topics, expected_counts
 
 
 def terms_of(*texts):
@@ -87,14 +85,6 @@ def test_search_gives_cosines_with_the_weights_of_each_text_s_own_day():
     rows, cosines = index.similar(np.flatnonzero(counts[25]), counts[25][counts[25] > 0], 20.0)
     assert set(rows) == set(np.flatnonzero(counts[:20] @ counts[25]))
     assert cosines == pytest.approx([vector(counts[row], row) @ vector(counts[25], 20) for row in rows], abs=1e-5)
-
-
-def test_products_match_scipy():
-    rng = np.random.default_rng(0)
-    matrix = Matrix(sparse.random_array((20, 30), density=0.3, rng=rng))
-    right, left = rng.random((30, 7)), rng.random((20, 7))
-    assert product(matrix, right) == pytest.approx(matrix @ right)
-    assert transposed_product(matrix, left) == pytest.approx(matrix.T @ left)
 
 
 def test_jaccard_neighbours_are_the_strongest_of_the_dense_matrix():

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from seeklib import Corpus, Router, inbox
+from seeklib import Corpus, Router
 from seeklib.analysis import Analysis
+from seeklib.community import inbox
 from seeklib.workspace.decisions import ASSIGNED, DISMISSED, YES, Decisions
 from tests import planted
 

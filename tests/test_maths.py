@@ -11,14 +11,14 @@ from sklearn.metrics import roc_auc_score
 from benchmarks import synthetic
 from seeklib.advocacy.strategies import hits
 from seeklib.advocacy.tensor import decompose, sweeps
-from seeklib.features.arrays import Matrix
-from seeklib.features.neighbours import jaccard_neighbours
-from seeklib.features.timeline import Timeline
+from seeklib.numerics.arrays import Matrix
+from seeklib.numerics.neighbours import jaccard_neighbours
+from seeklib.numerics.timeline import Timeline
 from seeklib.rhetoric.rhetid import RhetId, shift_costs
-from seeklib.routing.factorise import Factorisation
-from seeklib.routing.grlm import Grlm
-from seeklib.routing.network import ListNetwork
-from seeklib.routing.warp import Examples, Profiles, Warp
+from seeklib.routing.blend.network import ListNetwork
+from seeklib.routing.experts.grlm import Grlm
+from seeklib.routing.foci.factorise import Factorisation
+from seeklib.routing.timely.warp import Examples, Profiles, Warp
 from tests import literal
 from tests.literal import numeric_gradient
 

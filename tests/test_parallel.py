@@ -8,7 +8,7 @@ import pytest
 
 import seeklib
 from seeklib import Router, evaluation, parallel
-from seeklib.progress import silent
+from seeklib.base.progress import silent
 from tests.browser.dashboard import free_port
 from tests.oracles import oracle
 

@@ -6,7 +6,7 @@ import pytest
 
 from seeklib import Corpus, Router, SeeklibError
 from seeklib.routing import METHODS
-from seeklib.routing.signals import NAMES
+from seeklib.routing.blend.signals import NAMES
 from tests import planted
 
 SINCE = pd.Timestamp("2024-03-25", tz="UTC")

@@ -40,7 +40,7 @@ def test_a_default_report_names_and_quotes_nobody(named):
     page = built(named)
     assert all(f"<h2>{title}</h2>" in page for title in report.SECTIONS) and named.digest in page
     assert not re.findall(r"(?i).{20}(?:zqid|zqpost|xanthip|quorblat|so quotable|What about the)", page)
-    key = Analysis(named).cast(pseudonyms=True).key()
+    key = Analysis(named).display_for(pseudonyms=True).key()
     assert key.pseudonym.is_unique and sum(name in page for name in key.pseudonym) >= 15
 
 
@@ -60,5 +60,7 @@ def test_names_are_hidden_however_the_text_pipeline_spells_them():
         {"person_id": list("12345"), "name": [*names, "jq"], "full_name": [None] * 4 + ["Jane Quaxley"]}
     )
     rows = [(f"p{n}", str(n), n, "Hello") for n in range(1, 6)]
-    cast = Analysis(Corpus(planted.posts(*rows, tags=["beer quaxley"] + ["beer"] * 4), people)).cast(pseudonyms=True)
-    assert cast.words("田中, 太郎, strauss, quaxley, #teamzorba, beer, hops") == "beer, hops"
+    display = Analysis(Corpus(planted.posts(*rows, tags=["beer quaxley"] + ["beer"] * 4), people)).display_for(
+        pseudonyms=True
+    )
+    assert display.words("田中, 太郎, strauss, quaxley, #teamzorba, beer, hops") == "beer, hops"

@@ -8,25 +8,24 @@ from scipy import sparse
 
 from seeklib.advocacy import coordination, strategies
 from seeklib.advocacy.campaign import Campaign
+from seeklib.base.cache import DerivedCache
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import Array, Matrix, best, tally
-from seeklib.features.history import History
-from seeklib.features.lexicons import CATEGORIES, WordLists
-from seeklib.features.neighbours import jaccard_neighbours
-from seeklib.features.ties import FOLLOW, MENTION, REPLY, REPOST
-from seeklib.remembering import Remembering
+from seeklib.history.history import History
+from seeklib.history.ties import FOLLOW, MENTION, REPLY, REPOST
+from seeklib.numerics.arrays import Array, Matrix, best, tally
+from seeklib.numerics.neighbours import jaccard_neighbours
+from seeklib.text.lexicons import CATEGORIES, WordLists
 
 HASHTAG_NEIGHBOURS = 30
 MOST_CELLS = 3 * 10**8
 """Accounts times terms: with very many accounts, fewer terms are kept."""
 
 
-class Accounts(Remembering):
+class Accounts(DerivedCache):
     """Get it with `corpus.derived(Accounts, campaign, word_lists)`. Row i of every matrix is the account `ids[i]`."""
 
     def __init__(self, corpus: Corpus, campaign: Campaign, word_lists: WordLists) -> None:
-        super().__init__()
         self.history = history = corpus.derived(History)
         self.campaign, self.word_lists = campaign, word_lists
         period, self.on_topic = campaign.period(history), campaign.matches(history)

@@ -10,10 +10,9 @@ from scipy.special import expit
 from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.strategies import LABELS
 from seeklib.classifier import Classifier, standardised
-from seeklib.features.arrays import Array, Matrix, unit_rows
-from seeklib.features.products import product, transposed_product
-from seeklib.features.solvers import leading_directions
-from seeklib.features.ties import FOLLOW, MENTION, REPLY, REPOST
+from seeklib.history.ties import FOLLOW, MENTION, REPLY, REPOST
+from seeklib.numerics.arrays import Array, Matrix, unit_rows
+from seeklib.numerics.solvers import leading_directions
 
 DRIVER_LABELS = LABELS | {
     "repost_share": "Share of reposts",
@@ -61,7 +60,7 @@ def _embedded(counts: Matrix, k: int, idf_power: float, fewest_users: int, seed:
         return filled * (columns - (filled * columns).sum(axis=0) / max(filled.sum(), np.float32(1)))
 
     def likeness(columns: Array) -> Array:
-        return centred(product(rows, transposed_product(rows, centred(columns))))
+        return centred(rows @ (rows.T @ centred(columns)))
 
     points = leading_directions(likeness, len(filled), k, np.random.default_rng(seed))
     # Leaning on the strongest directions lets a handful of labels go further.

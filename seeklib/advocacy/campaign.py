@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from seeklib.corpus.times import moment
-from seeklib.features.arrays import DAY, Array
-from seeklib.features.history import History
-from seeklib.features.text import count_terms
+from seeklib.history.history import History
+from seeklib.numerics.arrays import DAY, Array
+from seeklib.text.terms import count_terms
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from seeklib.corpus.markup import LINK
-from seeklib.features.arrays import MINUTE, Array
-from seeklib.features.history import History
-from seeklib.patterns import having
+from seeklib.corpus.patterns import having
+from seeklib.history.history import History
+from seeklib.numerics.arrays import MINUTE, Array
 
 WINDOW, _PIECE = MINUTE, 500_000
 SHORTEST_TEXT = 30

@@ -9,13 +9,13 @@ from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.blend import Blend, lead
 from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.strategies import LABELS
+from seeklib.base.errors import SeeklibError
+from seeklib.base.method import make
+from seeklib.base.phrases import counted, listed
+from seeklib.base.progress import Progress, part, silent
 from seeklib.classifier import Labels, checked_labels, located, queue
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
-from seeklib.features.lexicons import CATEGORIES, WordLists
-from seeklib.phrases import counted, listed
-from seeklib.progress import Progress, part, silent
-from seeklib.settings import make
+from seeklib.text.lexicons import CATEGORIES, WordLists
 
 _EVERYONE, _BUILT_IN = Campaign(), WordLists()
 

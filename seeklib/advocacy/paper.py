@@ -12,7 +12,7 @@ from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.strategies import MESSAGE, PROPAGATION
 from seeklib.advocacy.tensor import balanced, decompose
 from seeklib.classifier import Classifier, logistic, side_by_side, standardised, with_both_classes
-from seeklib.features.arrays import Array, Matrix
+from seeklib.numerics.arrays import Array, Matrix
 
 
 def latent(accounts: Accounts, names: tuple[str, ...], k: int, seed: int) -> Array:

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.stats import entropy
 
 from seeklib.corpus.posts import positions
-from seeklib.features.arrays import Array, Matrix
-from seeklib.features.lexicons import CATEGORIES, english_markers, is_english
-from seeklib.features.ties import REPOST
-from seeklib.features.topics import Topics
+from seeklib.history.ties import REPOST
+from seeklib.numerics.arrays import Array, Matrix
+from seeklib.text.lexicons import CATEGORIES, english_markers, is_english
+from seeklib.text.topics import Topics
 
 if TYPE_CHECKING:
     from seeklib.advocacy.accounts import Accounts

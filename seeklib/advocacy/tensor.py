@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from seeklib.features.arrays import Array, Matrix
-from seeklib.features.products import product, transposed_product
+from seeklib.numerics.arrays import Array, Matrix
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,8 @@ def sweeps(slices: list[Matrix], k: int, seed: int = 0) -> Iterator[Decompositio
     v, t = rng.random((slices[0].shape[0], k)).astype(dtype), rng.random((len(slices), k)).astype(dtype)
     total = max(sum(float(ties.data.astype(float) @ ties.data) for ties in slices), 1e-30)
     while True:
-        u = _unit(_solve(sum(product(ties, v) * row for ties, row in zip(slices, t, strict=True)), v, t))
-        reached = [transposed_product(ties, u) for ties in slices]
+        u = _unit(_solve(sum((ties @ v) * row for ties, row in zip(slices, t, strict=True)), v, t))
+        reached = [ties.T @ u for ties in slices]
         v = _unit(_solve(sum(part * row for part, row in zip(reached, t, strict=True)), u, t))
         matched = np.array([np.einsum("ik,ik->k", part, v) for part in reached])
         t = _solve(matched, u, v)

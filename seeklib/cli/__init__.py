@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from seeklib import __version__
-from seeklib.errors import SeeklibError
+from seeklib.base.errors import SeeklibError
 
 TASKS = ("routing", "timely", "foci", "experts", "wait", "advocates", "rhetorical")
 

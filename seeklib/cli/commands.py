@@ -6,12 +6,12 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.paths import SAMPLE
 from seeklib.cli.terminal import progress_bar, say
 from seeklib.corpus import Corpus
 from seeklib.corpus.schema import COLUMNS
 from seeklib.corpus.times import moment
-from seeklib.errors import SeeklibError
-from seeklib.paths import SAMPLE
 from seeklib.readers.rows import Options
 from seeklib.workspace import datasets, reading
 

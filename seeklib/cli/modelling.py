@@ -8,19 +8,21 @@ from typing import Any
 
 import pandas as pd
 
-from seeklib import exports, inbox
 from seeklib.advocacy.campaign import Campaign
 from seeklib.analysis import Analysis
+from seeklib.base.errors import SeeklibError
+from seeklib.base.files import write
+from seeklib.base.progress import Progress, part
 from seeklib.cli.terminal import progress_bar, say
+from seeklib.community import inbox
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
-from seeklib.features.lexicons import WordLists
 from seeklib.parallel import cluster
-from seeklib.progress import Progress, part
 from seeklib.readers import read_table
 from seeklib.readers.files import on_disk
 from seeklib.readers.rows import Options
 from seeklib.rhetoric.context import hashtags_in
+from seeklib.text.lexicons import WordLists
+from seeklib.views import exports
 from seeklib.workspace import database
 from seeklib.workspace.decisions import Decisions
 
@@ -71,7 +73,7 @@ def _settings(options: Namespace) -> dict[str, Any]:
 
 
 def _save(table: pd.DataFrame, path: Path) -> None:
-    exports.write((exports.to_excel if path.suffix.lower() == ".xlsx" else exports.to_csv)(table), path)
+    write((exports.to_excel if path.suffix.lower() == ".xlsx" else exports.to_csv)(table), path)
 
 
 def _ask(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
@@ -152,9 +154,9 @@ def _report(analysis: Analysis, options: Namespace, progress: Progress) -> Outpu
     if not options.campaign:
         analysis.campaign = replace(analysis.campaign, terms=analysis.usual_campaign().terms)
     analysis.settings = {method: _settings(options) for method in ("blend", "experts")}
-    exports.write(report.build(analysis, options.real_names, progress=progress).encode(), options.out)
+    write(report.build(analysis, options.real_names, progress=progress).encode(), options.out)
     if options.key:
-        _save(analysis.cast(pseudonyms=True).key(), options.key)
+        _save(analysis.display_for(pseudonyms=True).key(), options.key)
     return "", []
 
 

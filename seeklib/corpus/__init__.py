@@ -12,19 +12,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from seeklib.base.cache import DerivedCache
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus import side_tables
 from seeklib.corpus.notes import Notes
 from seeklib.corpus.posts import identified, mend, positions, reply_parents
 from seeklib.corpus.schema import COLUMNS, conform
 from seeklib.corpus.times import DateOrder, moment
-from seeklib.errors import SeeklibError
-from seeklib.remembering import Remembering
 
 Table: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame] | None
 """Several frames are the parts of one table that came from different files."""
 
 
-class Corpus(Remembering):
+class Corpus(DerivedCache):
     """The tables of one community. Treat them as read-only: models share them.
 
     `posts` is in time order, and `parents` holds the row that each post replies to, or -1.
@@ -42,7 +42,6 @@ class Corpus(Remembering):
         notes: Notes | None = None,
         date_order: DateOrder | None = None,
     ) -> None:
-        super().__init__()
         self.name, self.notes, self._date_order = name, Notes(notes or {}), date_order
         self.formats: list[str] = []
         posts = _parts(posts)

@@ -7,8 +7,9 @@ import pyarrow.compute as pc
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from seeklib.corpus.markup import asks_something, reposted_handles
+from seeklib.corpus.markup import reposted_handles
 from seeklib.corpus.notes import Notes
+from seeklib.corpus.questions import asks_something
 from seeklib.corpus.schema import PLACEHOLDERS, blanked
 
 # "NA" and "null" can be real handles; these cannot.

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus.notes import Notes
+from seeklib.corpus.patterns import replaced
 from seeklib.corpus.times import DateOrder, to_utc
-from seeklib.errors import SeeklibError
-from seeklib.patterns import replaced
 
 _LABELS = {"id": "id", "label": "flag", "note": "name"}
 COLUMNS = {

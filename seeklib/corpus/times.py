@@ -6,8 +6,8 @@ from typing import Literal
 
 import pandas as pd
 
-from seeklib.errors import SeeklibError
-from seeklib.patterns import replaced
+from seeklib.base.errors import SeeklibError
+from seeklib.corpus.patterns import replaced
 
 DateOrder = Literal["day-first", "month-first"]
 UTC = "datetime64[us, UTC]"

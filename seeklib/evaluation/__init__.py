@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.progress import Progress, part, silent
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
 from seeklib.evaluation.metrics import METRICS
 from seeklib.evaluation.setup import Run, Setup
 from seeklib.evaluation.statistics import compare
 from seeklib.evaluation.tasks import TASKS, Task
 from seeklib.parallel import run_jobs
-from seeklib.progress import Progress, part, silent
 
 ALL = "all"
 SHARES = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)

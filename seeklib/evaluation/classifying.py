@@ -6,14 +6,14 @@ from sklearn.model_selection import StratifiedKFold
 
 from seeklib import advocacy, rhetoric
 from seeklib.advocacy.accounts import Accounts
+from seeklib.base.errors import SeeklibError
+from seeklib.base.method import make
 from seeklib.classifier import checked_labels, located
 from seeklib.corpus import Corpus
 from seeklib.corpus.posts import positions
-from seeklib.errors import SeeklibError
 from seeklib.evaluation.setup import Run, Setup
-from seeklib.features.arrays import Array
+from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.detector import labelled_questions
-from seeklib.settings import make
 
 FOLDS, POPULAR, HALVES = "10-fold cross-validation", "most-followed accounts labelled first", "later half of the labels"
 

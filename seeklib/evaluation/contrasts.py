@@ -6,9 +6,9 @@ from scipy.stats import hypergeom
 
 from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.strategies import LABELS
-from seeklib.errors import SeeklibError
+from seeklib.base.errors import SeeklibError
 from seeklib.evaluation.statistics import effect, holm, logistic_test, paired_test
-from seeklib.features.arrays import Array, Matrix
+from seeklib.numerics.arrays import Array, Matrix
 
 FEWEST_OTHERS = 30
 TIE_LABELS = {

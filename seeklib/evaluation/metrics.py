@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from seeklib.features.arrays import Array
+from seeklib.numerics.arrays import Array
 
 Cases = Mapping[str, Array]
 

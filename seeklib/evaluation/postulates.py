@@ -4,19 +4,19 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.progress import Progress, silent, track
 from seeklib.classifier import Labels, located
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
 from seeklib.evaluation.ranking import sampled_candidates
 from seeklib.evaluation.setup import spread, time_split
-from seeklib.features.bags import Vocabulary
-from seeklib.features.history import History
-from seeklib.features.topics import Topics
-from seeklib.progress import Progress, silent, track
+from seeklib.history.history import History
+from seeklib.history.vocabulary import Vocabulary
 from seeklib.rhetoric.context import HASHTAGS
 from seeklib.rhetoric.detector import labelled_questions
 from seeklib.rhetoric.paper import topic_mixes
-from seeklib.routing.availability import Availability
+from seeklib.routing.timely.availability import Availability
+from seeklib.text.topics import Topics
 
 
 def timeliness(corpus: Corpus, progress: Progress = silent) -> pd.DataFrame:

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from seeklib.base.method import make
 from seeklib.classifier import checked_labels
 from seeklib.corpus import Corpus
 from seeklib.evaluation.metrics import average_precision, ndcg, reciprocal_rank, suitability
 from seeklib.evaluation.setup import Run, Setup, spread, time_split
-from seeklib.features.arrays import DAY, Array
-from seeklib.features.history import History, Question
+from seeklib.history.history import History, Question
+from seeklib.numerics.arrays import DAY, Array
 from seeklib.rhetoric.context import hashtag_pattern
 from seeklib.routing import METHODS
-from seeklib.routing.experts import COLD, best_answers
-from seeklib.settings import make
+from seeklib.routing.experts.model import COLD, best_answers
 
 COMMUNITY, SAMPLED, EGO, ANSWERERS = "whole community", "sampled candidates", "ego network", "the question's answerers"
 DEPTH = 100

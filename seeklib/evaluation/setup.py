@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
+from seeklib.base.errors import SeeklibError
 from seeklib.classifier import Labels
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import Array
-from seeklib.features.history import History
-from seeklib.features.lexicons import WordLists
+from seeklib.history.history import History
+from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.context import HASHTAGS
+from seeklib.text.lexicons import WordLists
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from scipy import stats
 from scipy.special import expit
 
 from seeklib.evaluation.metrics import METRICS, Mean, Metric
-from seeklib.features.arrays import Array
+from seeklib.numerics.arrays import Array
 
 RESAMPLES, FEWEST_CASES = 400, 30
 

@@ -11,7 +11,7 @@ from seeklib.corpus import Corpus
 from seeklib.evaluation import classifying, ranking, waiting
 from seeklib.evaluation.ranking import ANSWERERS, COMMUNITY, EGO, SAMPLED
 from seeklib.evaluation.setup import Run, Setup
-from seeklib.routing.signals import COLUMNS
+from seeklib.routing.blend.signals import COLUMNS
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import pandas as pd
 from seeklib.corpus import Corpus
 from seeklib.evaluation.ranking import sampled_candidates
 from seeklib.evaluation.setup import Run, Setup, spread, time_split
-from seeklib.features.arrays import DAY, MINUTE, Array
-from seeklib.features.history import History
-from seeklib.features.timeline import Ledger, Timeline
-from seeklib.routing.timely import Timely
+from seeklib.history.history import History
+from seeklib.numerics.arrays import DAY, MINUTE, Array
+from seeklib.numerics.timeline import Ledger, Timeline
+from seeklib.routing.timely.model import Timely
 from seeklib.routing.wait import WaitModel, first_waits
 
 ANSWERED, ASKED = "answered questions", "all questions"

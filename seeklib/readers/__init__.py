@@ -15,12 +15,12 @@ import pyarrow as pa
 import zstandard
 from python_calamine import CalamineError
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.paths import SAMPLE, SAMPLE_NAME
+from seeklib.base.progress import Progress, silent, track
 from seeklib.corpus import Corpus
 from seeklib.corpus.schema import COLUMNS
 from seeklib.corpus.times import DateOrder
-from seeklib.errors import SeeklibError
-from seeklib.paths import SAMPLE, SAMPLE_NAME
-from seeklib.progress import Progress, silent, track
 from seeklib.readers import detect, table
 from seeklib.readers.files import File, files_in, unpacked
 from seeklib.readers.rows import Options, Rows, UnrecognisedError
@@ -142,7 +142,7 @@ def _blaming(name: str) -> Iterator[None]:
     try:
         yield
     except SeeklibError as error:
-        error.args = (f"{name}: {error}",)
+        error.cause = f"{name}: {error.cause}"
         raise
     except _DAMAGE as error:
         raise SeeklibError(f"{name} cannot be read, and may be damaged or cut off: {error}") from error

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from seeklib.errors import SeeklibError
+from seeklib.base.errors import SeeklibError
 
 # For each field: what it is, and the names it goes by, likeliest first.
 FIELDS = {

@@ -17,7 +17,7 @@ from typing import IO, Any
 import zstandard
 from bs4.dammit import UnicodeDammit
 
-from seeklib.errors import SeeklibError
+from seeklib.base.errors import SeeklibError
 from seeklib.readers.rows import UnrecognisedError
 
 GB = 10**9

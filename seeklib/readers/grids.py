@@ -15,8 +15,8 @@ import pyarrow.csv
 import pyarrow.parquet
 from python_calamine import CalamineWorkbook
 
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus.notes import Notes
-from seeklib.errors import SeeklibError
 from seeklib.readers.columns import is_known
 from seeklib.readers.files import ALWAYS_ALLOWED, MOST_UNPACKED, File
 from seeklib.readers.records import CUT_OFF

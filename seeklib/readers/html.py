@@ -4,7 +4,7 @@ import html
 
 import pandas as pd
 
-from seeklib.patterns import having, replaced
+from seeklib.corpus.patterns import having, replaced
 
 _REWRITES = (
     (r"<pre\b[^>]*>\s*(?:<code\b[^>]*>)?|(?:</code>\s*)?</pre>", "\n```\n"),

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus.notes import Notes
-from seeklib.errors import SeeklibError
 from seeklib.readers.rows import Record
 
 MOST_IN_ONE_PIECE = 10**9

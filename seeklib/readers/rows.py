@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus.notes import Notes
 from seeklib.corpus.schema import REQUIRED
 from seeklib.corpus.times import DateOrder
-from seeklib.errors import SeeklibError
 from seeklib.readers.html import plain_text
 
 Record = dict[str, Any]

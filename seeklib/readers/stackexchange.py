@@ -8,8 +8,8 @@ from xml.parsers import expat
 
 import pandas as pd
 
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus.schema import as_names
-from seeklib.errors import SeeklibError
 from seeklib.readers.columns import plain
 from seeklib.readers.files import File
 from seeklib.readers.html import plain_text

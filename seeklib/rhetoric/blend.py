@@ -11,10 +11,10 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from seeklib.classifier import Classifier, side_by_side
-from seeklib.features.arrays import Array, Matrix, unit_rows
-from seeklib.features.ngrams import COLUMNS, character_ngrams, spaced, word_ngrams
-from seeklib.features.ties import seconds
+from seeklib.history.ties import seconds
+from seeklib.numerics.arrays import Array, Matrix, unit_rows
 from seeklib.rhetoric.context import Questions
+from seeklib.text.ngrams import COLUMNS, character_ngrams, spaced, word_ngrams
 
 USUAL_SHARE = 0.1
 """The share of rhetorical questions assumed until labels say otherwise."""

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from seeklib.base.cache import DerivedCache
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus import Corpus
 from seeklib.corpus.posts import positions
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import Array, Matrix, best, tally, unit_rows
-from seeklib.features.lexicons import sentiment_levels
-from seeklib.features.text import Terms, count_terms
-from seeklib.remembering import Remembering
+from seeklib.numerics.arrays import Array, Matrix, best, tally, unit_rows
+from seeklib.text.lexicons import sentiment_levels
+from seeklib.text.terms import Terms, count_terms
 
 HASHTAGS = ("rhetoricalquestion", "rhetorical", "rhetoricalq")
 LEVELS = np.arange(-5, 6)
@@ -26,14 +26,13 @@ def hashtag_pattern(hashtags: tuple[str, ...]) -> str:
     return rf"(?i)#(?:{'|'.join(re.escape(tag.lstrip('#')) for tag in hashtags) or '^$'})\b"
 
 
-class Questions(Remembering):
+class Questions(DerivedCache):
     """Get it with `corpus.derived(Questions, also, hashtags)`: the questions, and the posts whose ids are in `also`.
 
     The labelling `hashtags` are stripped from every text.
     """
 
     def __init__(self, corpus: Corpus, also: tuple[str, ...] = (), hashtags: tuple[str, ...] = HASHTAGS) -> None:
-        super().__init__()
         self.posts = posts = corpus.posts
         named = positions(pd.Series(also, dtype="str"), posts.post_id)
         self.rows = np.union1d(np.flatnonzero(posts.is_question), named[named >= 0])

@@ -6,17 +6,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.method import make
+from seeklib.base.phrases import counted
+from seeklib.base.progress import Progress, silent
 from seeklib.classifier import Labels, checked_labels, located, queue
 from seeklib.corpus import Corpus
 from seeklib.corpus.posts import positions
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import Array
-from seeklib.phrases import counted
-from seeklib.progress import Progress, silent
+from seeklib.numerics.arrays import Array
 from seeklib.rhetoric import METHODS
 from seeklib.rhetoric.blend import Blend
 from seeklib.rhetoric.context import HASHTAGS, Questions
-from seeklib.settings import make
 
 SINCERE_AT_RISK = 0.015
 """The share of sincere questions that the threshold may set aside, once there are labels to measure it on."""

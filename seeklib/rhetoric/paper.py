@@ -8,10 +8,10 @@ from scipy.special import expit
 from sklearn.linear_model import RidgeClassifier
 
 from seeklib.classifier import Classifier, logistic, side_by_side, standardised, with_both_classes
-from seeklib.features.arrays import Array, Matrix
-from seeklib.features.topics import Topics
+from seeklib.numerics.arrays import Array, Matrix
 from seeklib.rhetoric.context import Questions
 from seeklib.rhetoric.rhetid import RhetId
+from seeklib.text.topics import Topics
 
 MOST_UNLABELLED = 30_000
 LABEL_SCALE = 0.02

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from seeklib.features.arrays import Array, Matrix
-from seeklib.features.products import product, transposed_product
-from seeklib.features.solvers import descend
+from seeklib.numerics.arrays import Array, Matrix
+from seeklib.numerics.solvers import descend
 
 
 def shift_costs(count: int) -> Array:
@@ -54,11 +53,11 @@ class RhetId:
 
     def evidence(self, posts: Matrix, sentiment: Array) -> Array:
         """PV + TOᵀV: what each post's own words pull its row of U towards."""
-        return product(posts, self.v) + sentiment @ transposed_product(self.levels, self.v)
+        return (posts @ self.v) + sentiment @ (self.levels.T @ self.v)
 
     def post_problems(self, u: Array, evidence: Array, targets: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Groups of rows with G and b such that, all else fixed, the objective is xᵀGx − 2xᵀb for each row x."""
-        by_level, half = transposed_product(self.levels, self.v), len(targets)
+        by_level, half = (self.levels.T @ self.v), len(targets)
         identity = np.eye(self.k, dtype=u.dtype)
         gram = self.v.T @ self.v + by_level.T @ by_level + (self.eta + self.alpha) * identity
         partner_pull = self.alpha * identity - self.beta * by_level.T @ self.costs @ by_level
@@ -78,13 +77,13 @@ class RhetId:
         """UᵀU, UᵀMU and b: half the gradient by V is `word_push` less b."""
         half = len(self.u) // 2
         paired = self.u[:half].T @ self.u[half:]
-        pull = transposed_product(posts, self.u) + product(self.levels, sentiment.T @ self.u)
+        pull = (posts.T @ self.u) + (self.levels @ (sentiment.T @ self.u))
         return self.u.T @ self.u, paired + paired.T, pull
 
     def word_push(self, overlap: Array, paired: Array) -> Array:
-        by_level = transposed_product(self.levels, self.v)
+        by_level = self.levels.T @ self.v
         shared = by_level @ overlap + self.beta * self.costs @ by_level @ paired
-        return self.v @ overlap + self.eta * self.v + product(self.levels, shared)
+        return self.v @ overlap + self.eta * self.v + (self.levels @ shared)
 
     def _update_words(self, posts: Matrix, sentiment: Array) -> None:
         overlap, paired, pull = self.word_problem(posts, sentiment)

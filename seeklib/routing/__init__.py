@@ -1,7 +1,13 @@
 """The routing methods. One listed here appears in every command, menu, table and contract test."""
 
-from seeklib.routing import baselines, blend, experts, foci, social, temporal, timely, topical
+from seeklib.routing import baselines, topical
+from seeklib.routing.blend import model as blend
+from seeklib.routing.experts import model as experts
+from seeklib.routing.foci import baselines as social
+from seeklib.routing.foci import model as foci
 from seeklib.routing.ranker import Ranker
+from seeklib.routing.timely import baselines as temporal
+from seeklib.routing.timely import model as timely
 
 METHODS: dict[str, type[Ranker]] = {
     "blend": blend.Blend,

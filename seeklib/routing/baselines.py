@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from seeklib.features.arrays import DAY, Array
-from seeklib.features.history import Question
-from seeklib.features.timeline import Ledger, Timeline
-from seeklib.progress import Progress
+from seeklib.base.progress import Progress
+from seeklib.history.history import Question
+from seeklib.numerics.arrays import DAY, Array
+from seeklib.numerics.timeline import Ledger, Timeline
 from seeklib.routing.ranker import Ranker
 
 

@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.method import Method
+from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import Array, best, one_thread
-from seeklib.features.history import History, Question
-from seeklib.progress import Progress, silent
+from seeklib.history.history import History, Question
+from seeklib.numerics.arrays import Array, best, one_thread
 from seeklib.routing.reasons import Evidence, Reason
-from seeklib.settings import Method
 
 
 @dataclass(eq=False)

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from seeklib.features.arrays import DAY, HOUR, MINUTE, Array
-from seeklib.features.history import History, Question
-from seeklib.features.ties import FOLLOW
-from seeklib.phrases import counted, duration, listed
+from seeklib.base.phrases import counted, duration, listed
+from seeklib.history.history import History, Question
+from seeklib.history.ties import FOLLOW
+from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array
 
 SIGNAL_LABELS = {
     "words": "Answered similar questions",

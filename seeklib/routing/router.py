@@ -8,18 +8,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.method import make
+from seeklib.base.progress import Progress, part, silent
 from seeklib.corpus import Corpus
 from seeklib.corpus.times import moment
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import Array, one_thread
-from seeklib.features.history import History, Question
+from seeklib.history.history import History, Question
+from seeklib.numerics.arrays import Array, one_thread
 from seeklib.parallel import for_each
-from seeklib.progress import Progress, part, silent
 from seeklib.routing import METHODS
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
 from seeklib.routing.wait import WaitModel
-from seeklib.settings import make
 
 REASONS_SHOWN, POSTS_PER_REASON = 3, 3
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seeklib.features.arrays import Array, Matrix, tally
-from seeklib.features.bags import Vocabulary
-from seeklib.features.history import Question
-from seeklib.features.timeline import Ledger
-from seeklib.features.topics import Topics
-from seeklib.progress import Progress
+from seeklib.base.progress import Progress
+from seeklib.history.history import Question
+from seeklib.history.vocabulary import Vocabulary
+from seeklib.numerics.arrays import Array, Matrix, tally
+from seeklib.numerics.timeline import Ledger
 from seeklib.routing.ranker import Ranker
+from seeklib.text.topics import Topics
 
 
 @dataclass(eq=False)

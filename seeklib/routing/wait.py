@@ -10,13 +10,13 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 
+from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
-from seeklib.features.arrays import DAY, HOUR, MINUTE, Array, Matrix, one_thread
-from seeklib.features.bags import Vocabulary
-from seeklib.features.history import History, Question
-from seeklib.features.rhythm import Rhythm
-from seeklib.features.timeline import Ledger, Timeline
-from seeklib.progress import Progress, silent
+from seeklib.history.history import History, Question
+from seeklib.history.rhythm import Rhythm
+from seeklib.history.vocabulary import Vocabulary
+from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix, one_thread
+from seeklib.numerics.timeline import Ledger, Timeline
 
 COLUMNS = ["wait_minutes", "wait_low", "wait_high", "p_answer_24h"]
 FEWEST_TO_LEARN, TRAINING_QUESTIONS = 300, 20_000

@@ -4,20 +4,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from seeklib import exports
 from seeklib.advocacy import METHODS
 from seeklib.advocacy.campaign import Campaign, posts_with
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.advocacy.strategies import LABELS
-from seeklib.features.lexicons import WordLists
-from seeklib.phrases import counted, percent
+from seeklib.base.phrases import counted, percent
 from seeklib.readers.files import on_disk
+from seeklib.text.lexicons import WordLists
 from seeklib.ui import evidence, show
 from seeklib.ui.frame import Visit
 from seeklib.ui.labelling import Labeller
 from seeklib.ui.loading import saved
 from seeklib.ui.pickers import remembered
-from seeklib.views import campaign
+from seeklib.views import campaign, exports
 from seeklib.views.account import Profile
 
 ROWS_LISTED = 500
@@ -42,7 +41,7 @@ def choose(visit: Visit) -> str:
         terms = st.selectbox(
             "Campaign: pick, or type hashtags and keywords",
             options,
-            format_func=lambda terms: visit.people.words(terms) if terms else "Everyone in the data",
+            format_func=lambda terms: visit.display.words(terms) if terms else "Everyone in the data",
             accept_new_options=True,
             help="Accounts that used any of them are compared. Separate "
             "keywords with commas. "
@@ -75,7 +74,7 @@ def choose(visit: Visit) -> str:
 def _searched(visit: Visit, finder: AdvocateFinder, ranking: pd.DataFrame) -> pd.DataFrame:
     left, right = st.columns(2)
     if name := left.text_input("Find an account", placeholder="Name or id").strip().lstrip("@"):
-        names = pd.Series(visit.people.names(ranking.id), ranking.index, dtype="str")
+        names = pd.Series(visit.display.names(ranking.id), ranking.index, dtype="str")
         ranking = ranking[names.str.contains(name, case=False, regex=False) | (ranking.id == name)]
     if words := right.text_input("Find by what was posted", placeholder="Words or a hashtag").strip():
         accounts = finder.accounts
@@ -86,7 +85,7 @@ def _searched(visit: Visit, finder: AdvocateFinder, ranking: pd.DataFrame) -> pd
 
 
 def profile(visit: Visit, finder: AdvocateFinder, account: str) -> Profile:
-    shown = Profile(finder, account, visit.people)
+    shown = Profile(finder, account, visit.display)
     show.finding(f"{shown.name} · {counted(len(shown.posts), 'post')}")
     return shown
 
@@ -108,7 +107,7 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
     with left:
         everyone, memory = finder.ranking(), visit.memory
         found = _searched(visit, finder, everyone).head(ROWS_LISTED)
-        view, key = campaign.ranking(finder, visit.people, found), f"accounts {hash(tuple(found.id))}"
+        view, key = campaign.ranking(finder, visit.display, found), f"accounts {hash(tuple(found.id))}"
         show.finding(view.finding)
 
         def choose_row() -> None:
@@ -126,8 +125,8 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
             selection_mode="single-cell",
         )
         show.aside(f"Click an account to see its evidence. {view.reading}")
-        cast = visit.people
-        show.downloads(lambda: cast.table(everyone, ["id"], ["name"]), "accounts", prominent=True)
+        display = visit.display
+        show.downloads(lambda: display.table(everyone, ["id"], ["name"]), "accounts", prominent=True)
     with right:
         if found.empty:
             show.notes(["No account matches."])
@@ -156,9 +155,9 @@ def queue(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
 def differences(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
     key = "contrast", visit.campaign, visit.word_lists, *(part.tobytes() for part in finder.known)
     contrast = visit.computed(key, lambda: campaign.Contrast(finder))
-    cast = visit.people
+    display = visit.display
     show.view(contrast.effects, "effects")
-    show.view(lambda: visit.computed((*key, cast.hidden), lambda: contrast.words(cast)), "telling words")
+    show.view(lambda: visit.computed((*key, display.hidden), lambda: contrast.words(display)), "telling words")
     measured = [name for name in LABELS if not np.isnan(contrast.table.effect[name])]
     if name := st.selectbox(
         "One strategy in detail",
@@ -174,16 +173,16 @@ def differences(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> Non
 
 
 def network(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
-    cast = visit.people
+    display = visit.display
     with st.spinner("Laying out the network…"):
-        show.view(campaign.tie_map(finder, cast), "network")
+        show.view(campaign.tie_map(finder, display), "network")
 
     def gexf() -> bytes:
-        nodes = cast.table(finder.ranking().set_index("id").loc[finder.accounts.ids].reset_index(), ["id"], [])
+        nodes = display.table(finder.ranking().set_index("id").loc[finder.accounts.ids].reset_index(), ["id"], [])
         nodes = (
             nodes.rename(columns={"id": "account", "label": "advocate"})
             .drop(columns="name")
-            .assign(label=cast.of(finder.accounts.people))
+            .assign(label=display.of(finder.accounts.people))
         )
         return exports.to_gexf(nodes, campaign.ties_of(finder))
 

@@ -5,8 +5,8 @@ import html
 import pandas as pd
 import streamlit as st
 
-from seeklib.inbox import Plan
-from seeklib.phrases import day, duration
+from seeklib.base.phrases import day, duration
+from seeklib.community.inbox import Plan
 from seeklib.ui import show
 from seeklib.ui.frame import Visit, go_to
 from seeklib.ui.pickers import typed_from
@@ -23,31 +23,31 @@ def page_of(rows: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def _heading(visit: Visit, question: pd.Series) -> None:
-    cast = visit.people
+    display = visit.display
     expected = f", expected about {duration(question.wait_minutes)}" if question.wait_minutes >= 0 else ""
-    filed = cast.words(", ".join(" ".join(question[["channel", "tags"]].dropna()).split()[:5]))
+    filed = display.words(", ".join(" ".join(question[["channel", "tags"]].dropna()).split()[:5]))
     facts = [
-        cast.names([question.asker_id])[0],
+        display.names([question.asker_id])[0],
         day(question.asked_at),
         f"waiting {duration(question.waited_minutes)}{expected}",
         filed.strip("…"),
     ]
-    link = "" if cast.hidden else link_html(question.url, " · ")
+    link = "" if display.hidden else link_html(question.url, " · ")
     st.html(
-        f'<div style="font-weight:600;overflow-wrap:anywhere">{html.escape(cast.quote(question.text, 320))}</div>'
+        f'<div style="font-weight:600;overflow-wrap:anywhere">{html.escape(display.quote(question.text, 320))}</div>'
         f'<div style="font-size:.87rem;opacity:.72">{html.escape(" · ".join(filter(None, facts)))}{link}</div>'
     )
 
 
 def waiting(visit: Visit, plan: Plan, row: int) -> None:
-    question, cast, states = plan.questions.loc[row], visit.people, visit.decisions.questions
+    question, display, states = plan.questions.loc[row], visit.display, visit.decisions.questions
     item = question.question_id
     with st.container(border=True, gap="xsmall"):
         _heading(visit, question)
         if pd.notna(question.assigned_to):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.badge(
-                    show.plain(f"Assigned to {cast.names([question.assigned_to])[0]}"),
+                    show.plain(f"Assigned to {display.names([question.assigned_to])[0]}"),
                     icon=":material/check:",
                     color="green",
                 )
@@ -55,7 +55,7 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
             return
         responders = plan.responders(row)
         for column, person, name in zip(
-            st.columns(3), responders.itertuples(), cast.names(responders.person_id), strict=False
+            st.columns(3), responders.itertuples(), display.names(responders.person_id), strict=False
         ):
             with column.container(gap="xxsmall"):
                 st.button(
@@ -64,7 +64,7 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
                     on_click=states.set,
                     args=(item, ASSIGNED + person.person_id),
                 )
-                show.aside(cast.sentence(person.reasons))
+                show.aside(display.sentence(person.reasons))
         if responders.empty:
             show.aside("Nobody is left to suggest. A higher cap may free someone.")
         with st.container(horizontal=True):
@@ -89,7 +89,7 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
             )
 
 
-def put_by(visit: Visit, question: pd.Series) -> None:
+def set_aside(visit: Visit, question: pd.Series) -> None:
     """One that was set aside as rhetorical, or dismissed."""
     item = question.question_id
     with st.container(border=True, gap="xsmall"):

@@ -5,8 +5,8 @@ import streamlit as st
 
 from seeklib.analysis import fingerprint
 from seeklib.evaluation.postulates import motivations
-from seeklib.features.arrays import Array
-from seeklib.features.history import Question
+from seeklib.history.history import Question
+from seeklib.numerics.arrays import Array
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.router import Router
 from seeklib.ui import pickers, show
@@ -26,7 +26,7 @@ def responder_posts(visit: Visit, router: Router, question: Question, person: in
     rows = list(dict.fromkeys(np.concatenate([similar[:4], *others, latest]).tolist()))[:POSTS_SHOWN]
     if rows:
         show.table(
-            visit.people.posts(np.array(rows), 300),
+            visit.display.posts(np.array(rows), 300),
             "posts",
             "Answers to similar questions come first." if len(similar) else "",
         )

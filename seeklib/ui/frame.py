@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from seeklib.analysis import Analysis
-from seeklib.cast import Cast
+from seeklib.base.errors import SeeklibError
+from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
-from seeklib.progress import Progress, silent
 from seeklib.readers import load
 from seeklib.ui import jobs, show
 from seeklib.ui.server import OPENS_ON
 from seeklib.views import TABLE_STYLE
+from seeklib.views.display import Display
 from seeklib.workspace import datasets
 from seeklib.workspace.cache import cached
 from seeklib.workspace.decisions import Decisions
@@ -59,8 +59,8 @@ class Visit(Analysis):
         return st.session_state.setdefault(f"memory {self.corpus.digest}", {})
 
     @property
-    def people(self) -> Cast:
-        return self.cast(pseudonyms=bool(st.session_state.get("pseudonyms")))
+    def display(self) -> Display:
+        return self.display_for(pseudonyms=bool(st.session_state.get("pseudonyms")))
 
     def key(self, name: str) -> str:
         """A widget key, so that one data set's choices are not applied to another."""
@@ -119,7 +119,7 @@ def _sidebar(visit: Visit) -> None:
     )
     if st.toggle("Pseudonyms", key="pseudonyms", help=explanation, persist_state="session", bind="query-params"):
         with show.explaining():
-            show.downloads(visit.people.key, "key", "sidebar key", prominent=True)
+            show.downloads(visit.display.key, "key", "sidebar key", prominent=True)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from seeklib.progress import Progress
+from seeklib.base.progress import Progress
 
 Result = TypeVar("Result")
 KEPT = 60

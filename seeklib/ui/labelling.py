@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
+from seeklib.base.phrases import counted
 from seeklib.evaluation.audit import audit
-from seeklib.phrases import counted
 from seeklib.readers import read_table
 from seeklib.ui import show
 from seeklib.ui.frame import Visit
@@ -89,7 +89,7 @@ class Labeller:
 
     def files(self) -> None:
         labels = self.visit.labels(self.table)
-        if self.visit.people.hidden:
+        if self.visit.display.hidden:
             show.aside("Labels hold real ids. Switch off the pseudonyms to download them.")
         else:
             show.downloads(labels.astype({"label": int}), "labels", prominent=True)

@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from seeklib.base.errors import SeeklibError
+from seeklib.base.paths import SAMPLE_NAME
+from seeklib.base.phrases import counted
 from seeklib.corpus import Corpus
 from seeklib.corpus.times import AmbiguousDatesError
-from seeklib.errors import SeeklibError
-from seeklib.paths import SAMPLE_NAME
-from seeklib.phrases import counted
 from seeklib.readers import read_table
 from seeklib.readers.columns import FIELDS
 from seeklib.readers.rows import Options

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from seeklib.cast import Cast
-from seeklib.errors import SeeklibError
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import day
 from seeklib.evaluation.setup import time_split
-from seeklib.features.arrays import Array, best
-from seeklib.features.history import History, Question
-from seeklib.phrases import day
+from seeklib.history.history import History, Question
+from seeklib.numerics.arrays import Array, best
 from seeklib.ui import show
 from seeklib.ui.frame import Visit
+from seeklib.views.display import Display
 
 NEW, PAST = "A new question", "A past question"
 PEOPLE_LISTED, QUESTIONS_LISTED = 1_500, 200
@@ -75,10 +75,10 @@ def person_box(visit: Visit, label: str, name: str, default: str | None = None, 
             visit.memory[name] = None
             raise
         visit.memory[name] = chosen = people.ids[number] if number >= 0 else None
-    history, cast = visit.history, visit.people
-    names = visit.computed(("regulars", cast.hidden), lambda: _distinct_names(cast, _regulars(history)))
+    history, display = visit.history, visit.display
+    names = visit.computed(("regulars", display.hidden), lambda: _distinct_names(display, _regulars(history)))
     if chosen is not None and chosen not in names:
-        names = _distinct_names(cast, [chosen, *names])
+        names = _distinct_names(display, [chosen, *names])
     st.selectbox(
         label,
         list(names),
@@ -91,14 +91,14 @@ def person_box(visit: Visit, label: str, name: str, default: str | None = None, 
     return chosen
 
 
-def _distinct_names(cast: Cast, ids: Sequence[str]) -> dict[str, str]:
-    names = pd.Series(cast.names(list(ids)), ids, dtype="str")
+def _distinct_names(display: Display, ids: Sequence[str]) -> dict[str, str]:
+    names = pd.Series(display.names(list(ids)), ids, dtype="str")
     return names.mask(names.duplicated(keep=False), names + " (" + names.index + ")").to_dict()
 
 
 def one_of(visit: Visit, label: str, ids: Sequence[str]) -> str:
     """One of a few people: the one chosen on any page if they are among them, else the first."""
-    memory, key, names = visit.memory, visit.key(f"person {label}"), _distinct_names(visit.people, ids)
+    memory, key, names = visit.memory, visit.key(f"person {label}"), _distinct_names(visit.display, ids)
     st.session_state[key] = memory["person"] if memory.get("person") in ids else ids[0]
     return st.selectbox(
         label,
@@ -133,8 +133,8 @@ def question(visit: Visit) -> Asked:
     if visit.memory.get("text", given[0]) != given[0] and visit.memory.get("tags") == given[1]:
         visit.memory.update(tags="", given=("", ""))  # they came with another question, and would skew this one
     typed, text = remembered(visit, "text", example["text"]), visit.memory["text"]
-    if visit.people.hidden:
-        st.session_state[typed["key"]] = visit.people.quote(text, 1_000)
+    if visit.display.hidden:
+        st.session_state[typed["key"]] = visit.display.quote(text, 1_000)
     wide.text_input("Question", placeholder="Type a question and press Enter", **typed)
     with narrow:
         asker = person_box(visit, "Asked by", "asker", example["asker"], placeholder="A newcomer")
@@ -145,7 +145,7 @@ def question(visit: Visit) -> Asked:
 
 
 def _past_question(visit: Visit) -> Asked:
-    history, cast = visit.history, visit.people
+    history, display = visit.history, visit.display
     until = time_split(history)[0]
     rows = history.questions_between(until.timestamp())
     rows = rows[np.isin(rows, history.answers.question)][::-1][:QUESTIONS_LISTED]
@@ -153,15 +153,15 @@ def _past_question(visit: Visit) -> Asked:
         raise SeeklibError("None of the latest questions was answered.")
     first = (history.posted.first(history.authors[rows].clip(0)) == history.times[rows]).tolist()
     titles = {
-        int(row): f"{day(post.created_at)} · {name}{' (first post)' * is_new}: {cast.quote(post.text, 110)}"
+        int(row): f"{day(post.created_at)} · {name}{' (first post)' * is_new}: {display.quote(post.text, 110)}"
         for row, post, name, is_new in zip(
-            rows, history.posts.iloc[rows].itertuples(), cast.of(history.authors[rows]), first, strict=True
+            rows, history.posts.iloc[rows].itertuples(), display.of(history.authors[rows]), first, strict=True
         )
     }
     row = st.selectbox(
         "Question", list(titles), format_func=titles.__getitem__, **remembered(visit, "past", int(rows[0]))
     )
-    show.aside(cast.quote(history.posts.text.array[row], 600))
+    show.aside(display.quote(history.posts.text.array[row], 600))
     return Asked(history.question(row), until, history.answerers_of(row), row)
 
 

@@ -4,8 +4,8 @@ import os
 
 from streamlit.web import cli
 
-from seeklib.errors import SeeklibError
-from seeklib.paths import SITE
+from seeklib.base.errors import SeeklibError
+from seeklib.base.paths import SITE
 
 OPENS_ON = "SEEKLIB_OPENS_ON"
 

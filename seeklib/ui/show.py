@@ -10,9 +10,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from seeklib import exports
-from seeklib.errors import SeeklibError
-from seeklib.views import View, table_html
+from seeklib.base.errors import SeeklibError
+from seeklib.views import View, exports, table_html
 
 _CHART_TOOLS = {
     "displaylogo": False,

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from seeklib.features.arrays import Array, Matrix, best
+from seeklib.numerics.arrays import Array, Matrix, best
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, on light and on dark.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, GREY = (

@@ -11,13 +11,13 @@ from seeklib.advocacy.blend import DRIVER_LABELS
 from seeklib.advocacy.coordination import links
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.advocacy.strategies import LABELS
-from seeklib.cast import Cast
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import best
-from seeklib.features.lexicons import CATEGORIES
-from seeklib.features.text import stemmer, tokens
-from seeklib.phrases import counted, day, percent
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted, day, percent
+from seeklib.numerics.arrays import best
+from seeklib.text.lexicons import CATEGORIES
+from seeklib.text.terms import stemmer, tokens
 from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, View, bars, chart, link_html, pushes
+from seeklib.views.display import Display
 
 _MARKS = dict(zip(CATEGORIES, (SKY, ORANGE, GREEN, PINK), strict=True))
 
@@ -31,12 +31,12 @@ def _mark(text: str, category: str) -> str:
 
 
 class Profile:
-    def __init__(self, finder: AdvocateFinder, account: str, cast: Cast) -> None:
-        self.finder, self.account, self.cast, self.accounts = finder, account, cast, finder.accounts
+    def __init__(self, finder: AdvocateFinder, account: str, display: Display) -> None:
+        self.finder, self.account, self.display, self.accounts = finder, account, display, finder.accounts
         self.row, self.history, self.name = (
             finder.accounts.ids.get_loc(account),
             finder.accounts.history,
-            cast.names([account])[0],
+            display.names([account])[0],
         )
         self.posts = self.accounts.rows[self.accounts.owners == self.row]
 
@@ -82,8 +82,8 @@ class Profile:
 
         lines = [" ".join(_mark(LABELS[category].lower(), category) for category in CATEGORIES)]
         for post in self.history.posts.iloc[rows].itertuples():
-            link = "" if self.cast.hidden else link_html(post.url, " ")
-            text = "".join(map(marked, re.split(r"([\w'’#@:/]+)", self.cast.quote(post.text))))
+            link = "" if self.display.hidden else link_html(post.url, " ")
+            text = "".join(map(marked, re.split(r"([\w'’#@:/]+)", self.display.quote(post.text))))
             lines.append(
                 f"<small>{day(post.created_at)}{' · repost' * (post.kind == 'repost')}{link}</small><br>{text}"
             )
@@ -117,7 +117,7 @@ class Profile:
             return View("No tie to another account here is known.", reading=reading)
         ids = self.accounts.ids[closest]
         columns = {
-            "Account": self.cast.names(ids),
+            "Account": self.display.names(ids),
             "Replies, mentions, reposts": talks[closest].astype(int),
             "Follow": None
             if unknown or not slices["follows"].nnz
@@ -137,7 +137,7 @@ class Profile:
             .str.lower()
             .value_counts()
         )
-        if sites.empty or self.cast.hidden:
+        if sites.empty or self.display.hidden:
             return View("Sites are hidden under pseudonyms." if len(sites) else "The account links to no site.")
         finding = (
             f"{percent(sites.iloc[0] / sites.sum())} of the account's "
@@ -161,16 +161,16 @@ class Profile:
         texts = self.history.posts.text
         columns = {
             "Other account": [
-                f"{name} ({times}×)" for name, times in zip(self.cast.of(shown.other), shown.times, strict=True)
+                f"{name} ({times}×)" for name, times in zip(self.display.of(shown.other), shown.times, strict=True)
             ],
             "Same": shown.what + ", " + shown.seconds.map("{:.0f} s apart".format),
-            "This account's post": [self.cast.quote(texts.array[row], 200) for row in shown.row],
-            "Theirs": [self.cast.quote(texts.array[row], 200) for row in shown.other_row],
+            "This account's post": [self.display.quote(texts.array[row], 200) for row in shown.row],
+            "Theirs": [self.display.quote(texts.array[row], 200) for row in shown.other_row],
         }
         finding = (
             f"{counted(pairs.row.nunique(), 'post')} of this account had the same link, text "
             "or repost as one from another account "
-            f"within a minute, most often from {self.cast.of(partners.index[:1])[0]} "
+            f"within a minute, most often from {self.display.of(partners.index[:1])[0]} "
             f"({counted(partners.iloc[0], 'time')})."
         )
         return View(

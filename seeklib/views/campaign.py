@@ -6,13 +6,13 @@ import plotly.graph_objects as go
 
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.advocacy.strategies import LABELS, targets
-from seeklib.cast import Cast
-from seeklib.errors import SeeklibError
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import chance_of, counted, listed, percent
 from seeklib.evaluation.contrasts import groups, strategy_table, telling_words
 from seeklib.evaluation.statistics import slope
-from seeklib.features.arrays import Array, Matrix, best
-from seeklib.phrases import chance_of, counted, listed, percent
+from seeklib.numerics.arrays import Array, Matrix, best
 from seeklib.views import BLUE, GREY, LOG, ORANGE, View, chart, intervals, network, rows_chart, safe
+from seeklib.views.display import Display
 
 CAUTION = "Advocacy is not wrongdoing, and a score is not proof: it says how much an account resembles known advocates."
 LEAD_CAUTION = (
@@ -42,7 +42,7 @@ _HABITS = {
 }
 
 
-def ranking(finder: AdvocateFinder, cast: Cast, rows: pd.DataFrame) -> View:
+def ranking(finder: AdvocateFinder, display: Display, rows: pd.DataFrame) -> View:
     """`rows` are some of `finder.ranking()`."""
     labelled = finder.known[1]
     if finder.is_lead:
@@ -59,7 +59,7 @@ def ranking(finder: AdvocateFinder, cast: Cast, rows: pd.DataFrame) -> View:
         finding += f", and {more} them." if len(labelled) < len(finder.scores) else "."
     columns = {
         "Rank": rows.index + 1,
-        "Account": cast.names(rows.id),
+        "Account": display.names(rows.id),
         "Score": rows.score,
         "Label": rows.label.map({1: "Advocate", 0: "Not one"}).fillna(""),
         "Posts": rows.campaign_posts,
@@ -101,9 +101,9 @@ class Contrast:
         figure = intervals(table, "effect", "Difference, in standard deviations", colours)
         return View(finding, figure.add_vline(0, line={"color": GREY, "width": 1}), reading=reading)
 
-    def words(self, cast: Cast) -> View:
+    def words(self, display: Display) -> View:
         table = telling_words(self.accounts, self.advocates, self.others)
-        table = table[table.word.map(cast.words) == table.word].head(10)
+        table = table[table.word.map(display.words) == table.word].head(10)
         if table.empty:
             raise SeeklibError("No word is clearly more common among the labelled advocates. More labels may show one.")
         traces = [
@@ -269,7 +269,7 @@ def ties_of(finder: AdvocateFinder) -> Matrix:
     return finder.accounts.slices["follows"] + finder.accounts.slices["interactions"].sign()
 
 
-def tie_map(finder: AdvocateFinder, cast: Cast, most: int = 250) -> View:
+def tie_map(finder: AdvocateFinder, display: Display, most: int = 250) -> View:
     import networkx as nx
 
     accounts, ties = finder.accounts, ties_of(finder)
@@ -291,7 +291,7 @@ def tie_map(finder: AdvocateFinder, cast: Cast, most: int = 250) -> View:
     shown = shown[(within.sum(axis=0) + within.sum(axis=1)) > 0]
     within = ties[shown][:, shown]
     places = np.array(list(nx.spring_layout(nx.from_scipy_sparse_array(within + within.T), seed=0, k=0.35).values()))
-    names = np.array(safe(cast.of(accounts.people[shown])), object)
+    names = np.array(safe(display.of(accounts.people[shown])), object)
     kinds = (
         ("Other accounts", ~(is_advocate | resembles), BLUE, "circle"),
         ("Resemble advocates", resembles, ORANGE, "diamond-open"),

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from seeklib.base.phrases import chance_of, counted, listed, percent
 from seeklib.evaluation import ALL, Sweep, ranking, waiting
 from seeklib.evaluation.audit import Audit
 from seeklib.evaluation.metrics import METRICS
 from seeklib.evaluation.statistics import FEWEST_CASES
-from seeklib.phrases import chance_of, counted, listed, percent
 from seeklib.routing.reasons import SIGNAL_LABELS
 from seeklib.views import BLUE, COLOURS, GREY, ORANGE, View, chart, intervals
 

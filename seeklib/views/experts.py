@@ -6,23 +6,23 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from seeklib.cast import Cast
-from seeklib.errors import SeeklibError
-from seeklib.features.arrays import DAY, Array, best
-from seeklib.phrases import counted, listed, percent
-from seeklib.routing.experts import COLD, Experts
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted, listed, percent
+from seeklib.numerics.arrays import DAY, Array, best
+from seeklib.routing.experts.model import COLD, Experts
 from seeklib.views import BLUE, GREY, LOG, ORANGE, View, bars, chart
+from seeklib.views.display import Display
 from seeklib.views.overview import NO_ANSWERS
 
 EXPERT_ANSWERS = 3
 
 
 class Expertise:
-    def __init__(self, ranker: Experts, cast: Cast) -> None:
+    def __init__(self, ranker: Experts, display: Display) -> None:
         if ranker.answers.empty:
             raise SeeklibError(NO_ANSWERS)
-        self.ranker, self.cast, self.history = ranker, cast, ranker.history
-        self.names = [cast.words(name) for name in ranker.topic_names]
+        self.ranker, self.display, self.history = ranker, display, ranker.history
+        self.names = [display.words(name) for name in ranker.topic_names]
         self.question_topics = ranker.model.mixes.argmax(axis=1)
         self.answers = ranker.answers.assign(
             topic=self.question_topics[ranker.rows.searchsorted(ranker.answers.question)]
@@ -57,7 +57,7 @@ class Expertise:
             .loc[people]
         )
         columns = {
-            "Person": self.cast.of(people),
+            "Person": self.display.of(people),
             "Expertise": self.ranker.model.people[people, topic],
             "Answers on it": records["count"].to_numpy(),
             "Votes": records.votes.to_numpy(int) if self.answers.score.any() else None,
@@ -76,7 +76,7 @@ class Expertise:
 
     def directory(self, excluded: Array) -> View:
         rows = [
-            (self.names[topic], self.sizes[topic], ", ".join(self.cast.of(self.leaders(topic, excluded)[:3])))
+            (self.names[topic], self.sizes[topic], ", ".join(self.display.of(self.leaders(topic, excluded)[:3])))
             for topic in self.topics
         ]
         finding = (
@@ -107,10 +107,10 @@ class Expertise:
             return View(f"No recently active newcomer stands out on “{self.names[topic]}”.")
         mix = np.eye(len(self.names))[topic]
         columns = {
-            "Person": self.cast.of(people),
+            "Person": self.display.of(people),
             "Expertise": self.ranker.model.people[people, topic],
             "Answers so far": self.answer_counts[people],
-            "Vouched for by": [listed(self.cast.of(self.ranker.vouchers(person, mix))) or None for person in people],
+            "Vouched for by": [listed(self.display.of(self.ranker.vouchers(person, mix))) or None for person in people],
         }
         reading = (
             f"Recently active people with at most {COLD} answers. Those who vouch share the "

@@ -5,13 +5,13 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.optimize import linear_sum_assignment
 
-from seeklib.cast import Cast
-from seeklib.features.arrays import Array
-from seeklib.features.egos import Ego
-from seeklib.features.history import Question
-from seeklib.phrases import counted, listed
-from seeklib.routing.foci import Foci
+from seeklib.base.phrases import counted, listed
+from seeklib.history.history import Question
+from seeklib.numerics.arrays import Array
+from seeklib.routing.foci.egos import Ego
+from seeklib.routing.foci.model import Foci
 from seeklib.views import COLOURS, GREY, View, bars, network, safe
+from seeklib.views.display import Display
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "hexagon", "pentagon")
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
@@ -43,12 +43,12 @@ def layout(people: Array, has_asker: bool) -> Array:
 class Circle:
     """`ranker` has the sliders' settings. Places and colours come from `steady`, so they hold still."""
 
-    def __init__(self, ranker: Foci, steady: Foci, question: Question, cast: Cast) -> None:
+    def __init__(self, ranker: Foci, steady: Foci, question: Question, display: Display) -> None:
         self.ego: Ego = ranker.egos.of(question)
-        self.cast, self.people = cast, ranker.factors(self.ego).people
+        self.display, self.people = display, ranker.factors(self.ego).people
         base = steady.factors(self.ego).people
         self.places, self.main = layout(base, bool(self.ego.contacts)), _main_foci(self.people)
-        self.names = [cast.words(name) for name in ranker.names(self.ego)]
+        self.names = [display.words(name) for name in ranker.names(self.ego)]
         self.domain = ranker.domain(question, self.ego)
         self.lit = (self.domain >= LIT) & np.isin(np.arange(len(self.domain)), self.main)
         own, theirs = linear_sum_assignment(self.people.T @ base, maximize=True)
@@ -64,7 +64,7 @@ class Circle:
 
     def view(self, best: Array, chosen: int | None = None) -> View:
         """`best` are the suggested people, who get a numbered ring."""
-        members, names = self.ego.members, np.array(safe(self.cast.of(self.ego.members)), object)
+        members, names = self.ego.members, np.array(safe(self.display.of(self.ego.members)), object)
         size, others = (
             float(np.clip(170 / len(members) ** 0.5, 7, 16)),
             np.arange(len(members)) >= bool(self.ego.contacts),
@@ -155,10 +155,10 @@ class Circle:
             f"focus {number}: {name}": column
             for number, (name, column) in enumerate(zip(self.names, self.people.T, strict=True), 1)
         }
-        return pd.DataFrame({"label": self.cast.of(self.ego.members), "score": scores, "main_focus": main, **shares})
+        return pd.DataFrame({"label": self.display.of(self.ego.members), "score": scores, "main_focus": main, **shares})
 
     def memberships(self, person: int) -> View:
-        row, name = self.people[self.ego.members == person][0], self.cast.of([person])[0]
+        row, name = self.people[self.ego.members == person][0], self.display.of([person])[0]
         if row.sum() < 1e-6:
             return View(f"{name} belongs to no focus: too few words and ties are known.")
         order = [focus for focus in np.argsort(-row)[:5] if row[focus] > 0.01 * row.sum()]

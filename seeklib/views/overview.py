@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from seeklib.cast import Cast
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted, day, duration, percent
+from seeklib.community.inbox import question_states
 from seeklib.corpus import Corpus
-from seeklib.errors import SeeklibError
 from seeklib.evaluation.statistics import slope
-from seeklib.features.arrays import DAY, MINUTE
-from seeklib.features.history import History
-from seeklib.inbox import question_states
-from seeklib.phrases import counted, day, duration, percent
+from seeklib.history.history import History
+from seeklib.numerics.arrays import DAY, MINUTE
 from seeklib.views import BLUE, GREEN, GREY, LOG, ORANGE, View, bars, chart
+from seeklib.views.display import Display
 
 NO_ANSWERS = (
     "No question has an answer from someone else in this data. The column reply_to would link answers to questions."
@@ -99,8 +99,8 @@ def waits(corpus: Corpus) -> View:
     )
 
 
-def concentration(cast: Cast) -> View:
-    if (answers := cast.history.answers).empty:
+def concentration(display: Display) -> View:
+    if (answers := display.history.answers).empty:
         raise SeeklibError(NO_ANSWERS)
     shares = answers.person.value_counts(normalize=True, sort=False).sort_values(ascending=False, kind="stable")
     half = int(shares.cumsum().searchsorted(0.5)) + 1
@@ -110,7 +110,8 @@ def concentration(cast: Cast) -> View:
     )
     finding += f"; the top ten gave {percent(top.sum())}." if len(shares) > 10 else "."
     return View(
-        finding, bars(top.set_axis(cast.of(top.index)), "Share of all answers", form=".1%", xaxis={"tickformat": ".1%"})
+        finding,
+        bars(top.set_axis(display.of(top.index)), "Share of all answers", form=".1%", xaxis={"tickformat": ".1%"}),
     )
 
 

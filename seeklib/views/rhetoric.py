@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from seeklib.cast import Cast
+from seeklib.base.phrases import chance_of, counted, percent
 from seeklib.evaluation.statistics import paired_test
-from seeklib.phrases import chance_of, counted, percent
 from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.views import BLUE, ORANGE, View, chart, pushes
+from seeklib.views.display import Display
 
 NO_LABEL_ACCURACY = (
     "With no labels, it puts a rhetorical question above a sincere one {switchboard} "
@@ -39,12 +39,12 @@ def summary(detector: RhetoricDetector) -> str:
     )
 
 
-def listing(rows: pd.DataFrame, cast: Cast) -> pd.DataFrame:
+def listing(rows: pd.DataFrame, display: Display) -> pd.DataFrame:
     """`rows` are some of `RhetoricDetector.ranking()`."""
     columns = {
         "Score": rows.score,
-        "Question": [cast.quote(text, 200) for text in rows.text],
-        "The author's previous message": [cast.quote(text, 200) for text in rows.previous_message],
+        "Question": [display.quote(text, 200) for text in rows.text],
+        "The author's previous message": [display.quote(text, 200) for text in rows.previous_message],
         "Verdict": np.where(rows.set_aside, "Set aside", "Kept") + np.where(rows.label.notna(), " (labelled)", ""),
     }
     return pd.DataFrame(columns)

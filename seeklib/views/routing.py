@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from seeklib.cast import Cast
-from seeklib.features.arrays import Array
-from seeklib.features.history import Question
-from seeklib.inbox import Plan
-from seeklib.phrases import counted, duration, listed, percent
+from seeklib.base.phrases import counted, duration, listed, percent
+from seeklib.community.inbox import Plan
+from seeklib.history.history import Question
+from seeklib.numerics.arrays import Array
 from seeklib.routing.reasons import SIGNAL_LABELS
 from seeklib.routing.router import Router
 from seeklib.views import COLOURS, GREY, View, rows_chart
+from seeklib.views.display import Display
 
 _SIGNAL_COLOURS = dict(zip(SIGNAL_LABELS, (*COLOURS, GREY) * 2, strict=False))
 
@@ -30,17 +30,17 @@ def wait_sentence(wait: dict[str, float]) -> str:
     )
 
 
-def ranking(ranked: pd.DataFrame, cast: Cast, answered: list[str] | None = None) -> View:
+def ranking(ranked: pd.DataFrame, display: Display, answered: list[str] | None = None) -> View:
     """`ranked` comes from `blend`. For a past question, `answered` has the ids of those who did answer."""
     if ranked.empty:
         return View("There is nobody to suggest: no one else had posted yet.")
-    names = cast.names(ranked.person_id)
+    names = display.names(ranked.person_id)
     columns = {
         "Rank": ranked["rank"],
         "Person": names,
         "Match": ranked.score.map(percent),
         "Usually replies in": [duration(minutes) if minutes >= 0 else "" for minutes in ranked.usual_reply_minutes],
-        "Why": ranked.reasons.map(cast.sentence),
+        "Why": ranked.reasons.map(display.sentence),
     }
     if answered is not None:
         columns["Did answer"] = np.where(ranked.person_id.isin(answered), "✓ yes", "")
@@ -49,7 +49,7 @@ def ranking(ranked: pd.DataFrame, cast: Cast, answered: list[str] | None = None)
     return View(finding, table=pd.DataFrame(columns), reading=reading)
 
 
-def contributions(router: Router, question: Question, people: Array, cast: Cast) -> View:
+def contributions(router: Router, question: Question, people: Array, display: Display) -> View:
     parts = pd.DataFrame(router.ranker.parts(question, people))
     parts = parts.loc[:, parts.abs().max() > 1e-3]
     if parts.empty:
@@ -64,17 +64,17 @@ def contributions(router: Router, question: Question, people: Array, cast: Cast)
         )
         for signal in parts
     ]
-    names = cast.of(people)
+    names = display.of(people)
     figure = rows_chart(traces, names, "Added to the score", barmode="relative", height=150 + 28 * len(names))
     finding = f"What counted most for {names[0]}: {SIGNAL_LABELS[parts.iloc[0].idxmax()].lower()}."
     return View(finding, figure, reading="Bars to the right raise a person, and bars to the left lower them.")
 
 
-def side_by_side(tops: dict[str, Array], cast: Cast, answered: Array) -> View:
+def side_by_side(tops: dict[str, Array], display: Display, answered: Array) -> View:
     """`tops` has each method's best people, by the method's label."""
     columns = {
         label: pd.Series(
-            [name + " ✓" * (person in answered) for name, person in zip(cast.of(top), top, strict=True)], dtype="str"
+            [name + " ✓" * (person in answered) for name, person in zip(display.of(top), top, strict=True)], dtype="str"
         )
         for label, top in tops.items()
     }
@@ -83,12 +83,12 @@ def side_by_side(tops: dict[str, Array], cast: Cast, answered: Array) -> View:
     if votes.empty or votes.iloc[0] == 1:
         return View("No two methods suggest the same person.", table=table)
     finding = (
-        f"{votes.iloc[0]} of the {len(tops)} methods have {cast.of(votes.index[:1])[0]} in their top {len(table)}."
+        f"{votes.iloc[0]} of the {len(tops)} methods have {display.of(votes.index[:1])[0]} in their top {len(table)}."
     )
     return View(finding, table=table, reading="✓ marks those who did answer." if len(answered) else "")
 
 
-def rank_changes(before: Array, after: Array, cast: Cast, shown: int = 10) -> View:
+def rank_changes(before: Array, after: Array, display: Display, shown: int = 10) -> View:
     """Both are long rankings, so that a move from far down can be told."""
     was, now = (pd.Series(np.arange(1, len(people) + 1), people) for people in (before, after))
     people = pd.Index(after[:shown]).append(pd.Index(before[:shown])).unique()
@@ -99,10 +99,10 @@ def rank_changes(before: Array, after: Array, cast: Cast, shown: int = 10) -> Vi
         return [f"{rank:.0f}" if rank > 0 else f"below {beyond - 1}" for rank in ranks]
 
     change = [f"▲ {move:.0f}" if move > 0 else f"▼ {-move:.0f}" if move else "" for move in moves]
-    table = pd.DataFrame({"Rank": places(now), "Person": cast.of(people), "Was": places(was), "Change": change})
+    table = pd.DataFrame({"Rank": places(now), "Person": display.of(people), "Was": places(was), "Change": change})
     told = (
         [
-            f"{cast.of([person])[0]} {verb} {counted(abs(moves[person]), 'place')}"
+            f"{display.of([person])[0]} {verb} {counted(abs(moves[person]), 'place')}"
             for person, verb, moved in (
                 (moves.idxmax(), "rose", moves.max() > 0),
                 (moves.idxmin(), "fell", moves.min() < 0),
@@ -117,7 +117,7 @@ def rank_changes(before: Array, after: Array, cast: Cast, shown: int = 10) -> Vi
     )
 
 
-def load(plan: Plan, cast: Cast) -> View:
+def load(plan: Plan, display: Display) -> View:
     if plan.uncapped.empty:
         return View("There is nobody to suggest for these questions.")
     free, capped = plan.uncapped.person.value_counts(), plan.chosen.person.value_counts()
@@ -146,17 +146,17 @@ def load(plan: Plan, cast: Cast) -> View:
     )
     return View(
         finding,
-        rows_chart(traces, cast.of(top.index), "Questions suggested to the person", height=330),
+        rows_chart(traces, display.of(top.index), "Questions suggested to the person", height=330),
         reading=reading,
     )
 
 
-def assignments(plan: Plan, cast: Cast) -> pd.DataFrame:
+def assignments(plan: Plan, display: Display) -> pd.DataFrame:
     """`plan.table()`, disguised under pseudonyms."""
     table = plan.table()
     responders, names, reasons = (list(table.filter(regex=f"^{kind}_\\d")) for kind in ("responder", "name", "reasons"))
-    table[reasons] = table[reasons].map(cast.sentence, "ignore")
-    return cast.table(
+    table[reasons] = table[reasons].map(display.sentence, "ignore")
+    return display.table(
         table,
         ["asker_id", "assigned_to", *responders],
         ["question_id", "url", "channel", "tags", "assigned_name", *names],

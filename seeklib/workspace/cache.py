@@ -14,9 +14,9 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import seeklib
+from seeklib.base.files import write
+from seeklib.base.packing import pack, unpack
 from seeklib.corpus import Corpus
-from seeklib.exports import write
-from seeklib.packing import pack, unpack
 from seeklib.workspace.database import home
 
 Value = TypeVar("Value")
@@ -52,7 +52,7 @@ def _loaded_or_computed(corpus: Corpus, key: object, compute: Callable[[], Value
         return value
     value = compute()
     with suppress(OSError):
-        if len(packed := pack(value)) < MOST_BYTES / 2:
+        if len(packed := pack(value, corpus)) < MOST_BYTES / 2:
             write(packed, path := _path(corpus, key))
             _trim(path.parent)
     return value

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from seeklib.corpus import Corpus
-from seeklib.features.arrays import Array
+from seeklib.numerics.arrays import Array
 from seeklib.workspace.database import transaction
 
 MARKS_KEPT = 1_000

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from seeklib.errors import SeeklibError
+from seeklib.base.errors import SeeklibError
 
 # Step n takes a file from version n to n + 1. Released steps never change.
 MIGRATIONS = (

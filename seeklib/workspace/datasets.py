@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from seeklib.base.errors import SeeklibError
 from seeklib.corpus import Corpus
 from seeklib.corpus.notes import Note, Notes
-from seeklib.errors import SeeklibError
 from seeklib.workspace.database import home, transaction
 
 

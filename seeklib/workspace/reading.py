@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from seeklib import __version__
-from seeklib.progress import Progress, silent
+from seeklib.base.progress import Progress, silent
 from seeklib.readers import Loaded, read
 from seeklib.readers.files import files_in
 from seeklib.readers.rows import Options

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from seeklib.paths import SAMPLE, SITE
+from seeklib.base.paths import SAMPLE, SITE
 from tests.browser.dashboard import server
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="installs packages; set CI=true to run it")

@@ -1,0 +1,1 @@
+"""What every other package builds on: errors, progress, settings and the cache of derived values."""

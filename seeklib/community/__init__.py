@@ -1,0 +1,1 @@
+"""The state of a community as a whole."""

@@ -1,1 +1,0 @@
-"""What the models know: text, ties and activity, each computed once."""

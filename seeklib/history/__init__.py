@@ -1,0 +1,1 @@
+"""Who did what when: people, threads, answers and ties."""

@@ -1,0 +1,1 @@
+"""Arrays, solvers and the optimiser. Nothing here knows of posts or people."""

@@ -1,0 +1,1 @@
+"""The default router: signals about each candidate, weighed by small neural networks."""

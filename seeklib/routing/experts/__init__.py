@@ -1,0 +1,1 @@
+"""Cold-start experts (Zhao et al., 2015), with its baselines."""

@@ -1,0 +1,144 @@
+"""Cold-start experts (Zhao et al., 2015): who would write a well-rated answer, even with few answers so far."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from seeklib.base.phrases import listed
+from seeklib.base.progress import Progress
+from seeklib.history.answers import damped
+from seeklib.history.history import History, Question
+from seeklib.history.vocabulary import Vocabulary
+from seeklib.numerics.arrays import Array, Matrix, best
+from seeklib.numerics.neighbours import jaccard_neighbours
+from seeklib.routing.experts.grlm import Grlm
+from seeklib.routing.ranker import Ranker
+from seeklib.routing.reasons import Evidence, Reason
+from seeklib.text.topics import top_words
+
+COLD = 5
+"""τ: someone with at most this many earlier answers is a cold-start person."""
+NEIGHBOURS = 10
+
+
+def quality(answers: pd.DataFrame) -> tuple[pd.Series, str | None]:
+    """S for each answer, 1 for a plain one, and a note if votes were missing."""
+    if answers.score.fillna(0).any():
+        return 1 + damped(answers.score.fillna(0)), None
+    if answers.accepted.any():
+        return 1.0 + answers.accepted, "The data has no votes, so an accepted answer counts as a good one."
+    return pd.Series(1.0, answers.index), "The data has no votes or accepted answers, so every answer counts alike."
+
+
+def best_answers(answers: pd.DataFrame) -> pd.DataFrame:
+    """Each question's best answer: by votes, then acceptance, then speed."""
+    ranked = answers.assign(quality=quality(answers)[0]).sort_values(
+        ["quality", "accepted"], ascending=False, kind="stable"
+    )
+    return ranked.drop_duplicates("question")
+
+
+def topic_sets(history: History, until: float) -> Matrix:
+    """People by topics: those they follow or, if they list none, the tags that they posted or answered under."""
+    people, rows, followed = history.people.known(until), history.rows_before(until), history.followed
+    rows = rows[history.authors[rows] >= 0]
+    tags = (history.tags.by_post[rows] + history.answering[rows] @ history.tags.by_post).tocoo()
+    follows = followed.by_person.tocoo()
+    users, used = history.authors[rows][tags.row], history.tags.names[tags.col]
+    unlisted = ~np.isin(users, follows.row)
+    owners = np.concatenate([follows.row, users[unlisted]])
+    topics, names = pd.factorize(followed.names[follows.col].append(used[unlisted]), sort=True)
+    return Matrix((np.ones(len(owners), np.float32), (owners, topics)), shape=(people, len(names)))
+
+
+@dataclass(eq=False)
+class Experts(Ranker):
+    """The score is the predicted quality of the person's answer, qᵀu. People who arrive after fitting score 0."""
+
+    label = "Cold-start experts"
+    JOINT: ClassVar[bool] = True
+    k: int = 10
+    lambda_w: float = 1.0
+    lambda_u: float = 20.0
+    training_questions: int | None = None
+
+    def _learn(self, progress: Progress) -> None:
+        history, known = self.history, self.history.people.known(self.until)
+        self.vocabulary = history.corpus.derived(Vocabulary, self.until)
+        self.answers = history.answers_before(self.until)
+        self.answers["quality"], note = quality(self.answers)
+        self.notes += filter(None, [note])
+        self.rows = history.questions_between(-np.inf, self.until)[-(self.training_questions or 0) :]
+        self.answers = self.answers[self.answers.question.isin(self.rows)]
+        self.graph = (
+            jaccard_neighbours(topic_sets(history, self.until), NEIGHBOURS) if self.lambda_w else Matrix((known, known))
+        )
+        if self.lambda_w and not self.graph.nnz:
+            self.notes.append("Nobody shares followed topics, tags or hashtags, so newcomers get no help from others.")
+        answered = self.rows.searchsorted(self.answers.question), self.answers.person
+        scores = Matrix((self.answers.quality, answered), shape=(len(self.rows), known))
+        self.model = Grlm(self.k, self.lambda_w, self.lambda_u, joint=self.JOINT, random_state=self.random_state)
+        self.model.fit(self.vocabulary.of_posts(self.rows), scores, self.graph, progress)
+
+    @cached_property
+    def topic_names(self) -> list[str]:
+        return [name or "(no words)" for name in top_words(self.model.words, self.vocabulary.spellings)]
+
+    def mix(self, question: Question) -> Array:
+        return self.model.transform(self.vocabulary.of_questions([question]))[0]
+
+    def parts(self, question: Question, people: Array) -> dict[str, Array]:
+        scores = np.zeros(max(question.known, len(self.model.people)))
+        scores[: len(self.model.people)] = self.model.people @ self.mix(question)
+        return {"expertise": scores[people]}
+
+    def vouchers(self, person: int, mix: Array, count: int = 3) -> Array:
+        """The neighbours in the topic graph who add most to this person's expertise in `mix`."""
+        if person >= self.graph.shape[0]:
+            return np.zeros(0, np.int64)
+        edges = self.graph[[person]]
+        support = edges.data * (self.model.people[edges.indices] @ mix)
+        return (
+            edges.indices[best(support, min(count, (support > 0).sum()))] if (support > 0).any() else edges.indices[:0]
+        )
+
+    def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
+        mix, record = self.mix(evidence.question), evidence.reason("words", person) or evidence.reason("record", person)
+        is_cold = len(self.history.answered.before(person, evidence.question.at)) <= COLD
+        if is_cold and len(vouchers := self.vouchers(person, mix)):
+            sentence = (
+                f"Shares topics with {listed([f'“{name}”' for name in self.history.people.names.array[vouchers]])}"
+            )
+            return Reason(f"{sentence}; {record.sentence}", record.posts) if record else Reason(sentence)
+        return record and Reason(f"Strong on “{self.topic_names[mix.argmax()]}”; {record.sentence}", record.posts)
+
+
+@dataclass(eq=False)
+class ExpertsWithoutGraph(Experts):
+    label = "GRLM with λ_W = 0"
+    lambda_w: float = 0.0
+
+
+@dataclass(eq=False)
+class BasicLatent(ExpertsWithoutGraph):
+    """Frozen LDA, then least squares for each person (equation 3), with just enough ridge to have one solution."""
+
+    label = "Basic latent model"
+    JOINT = False
+    lambda_u: float = 1e-3
+
+
+class AuthorityRank(Ranker):
+    """How many best answers a person had written by the fitting date."""
+
+    label = "AuthorityRank"
+
+    def _learn(self, progress: Progress) -> None:
+        winners = best_answers(self.history.answers_before(self.until)).person
+        self._wins = np.bincount(winners, minlength=len(self.history.people)).astype(float)
+
+    def parts(self, question: Question, people: Array) -> dict[str, Array]:
+        return {"record": self._wins[people]}

@@ -1,0 +1,1 @@
+"""Social foci (Ranganath, 2017, chapter 4), with its baselines."""

@@ -1,0 +1,1 @@
+"""Timely responders (Ranganath, 2017, chapter 3), with its baselines."""

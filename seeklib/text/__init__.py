@@ -1,0 +1,1 @@
+"""Tokens, word lists, search and topics."""

@@ -1,0 +1,57 @@
+"""What posts are filed under: the tags column and the hashtags in the text, as one set."""
+
+import numpy as np
+import pandas as pd
+
+from seeklib.numerics.arrays import Array, Matrix, tally
+from seeklib.text.terms import Terms
+
+
+def split_tags(column: pd.Series) -> pd.Series:
+    """One tag a row, under the index of the row it came from."""
+    tags = column.dropna().astype("str").str.lower().str.split().explode().dropna().astype("str").str.lstrip("#")
+    return tags[tags != ""]
+
+
+class Tags:
+    """`by_post` is 1 where a post has a tag. Like terms, tags are numbered by first use."""
+
+    def __init__(self, column: pd.Series, words: Terms) -> None:
+        hashtags = words.starting_with("#")
+        posts, terms = words.counts[:, hashtags].nonzero()
+        given, in_text = split_tags(column), pd.Series(words.spellings[hashtags], dtype="str").str[1:]
+        codes, names = pd.factorize(pd.concat([given, in_text]))
+        rows = np.concatenate([given.index.to_numpy(np.int64), posts])
+        order = np.argsort(rows, kind="stable")
+        numbers, firsts = pd.factorize(np.concatenate([codes[: len(given)], codes[len(given) :][terms]])[order])
+        self.names = names[firsts]
+        self.by_post = tally(rows[order], numbers, (len(column), len(self.names)))
+        self.by_post.data[:] = 1
+
+    def find(self, tags: str, text: Terms) -> Array:
+        """The known ones among a new post's tags and hashtags."""
+        given = " ".join([tags.replace(",", " "), *text.spellings[text.starting_with("#")]])
+        numbers = self.names.get_indexer(split_tags(pd.Series([given])))
+        return np.unique(numbers[numbers >= 0])
+
+
+class FollowedTopics:
+    """`by_person` is 1 where a person follows a topic. Its rows end with the last person who follows any."""
+
+    def __init__(self, topics: pd.Series, tags: Tags) -> None:
+        follows = split_tags(topics)
+        numbers, self.names = pd.factorize(follows)
+        people = follows.index.to_numpy(np.int64)
+        shape = people.max(initial=-1) + 1, len(self.names)
+        self.by_person = Matrix((np.ones(len(people), np.float32), (people, numbers)), shape=shape)
+        self.by_person.data[:] = 1
+        self._followers = self.by_person.T.tocsr()
+        self._topic_of_tag = self.names.get_indexer(tags.names)
+
+    def overlap(self, tags: Array, people: Array) -> Array:
+        """How many of `tags` each of `people` follows."""
+        topics, starts = self._topic_of_tag[tags], self._followers.indptr
+        counts = np.zeros(len(people))
+        for topic in topics[topics >= 0]:
+            counts += np.isin(people, self._followers.indices[starts[topic] : starts[topic + 1]])
+        return counts

@@ -1,0 +1,144 @@
+"""The one text pipeline: posts in, counts of stemmed words, #hashtags and @mentions out."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+import Stemmer
+
+from seeklib.corpus.markup import CODE
+from seeklib.numerics.arrays import Array, Matrix
+
+_BATCH = 250_000
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\w--[{_UNSPACED}\u200d\ufe0f]]"
+_TOKEN = regex.compile(
+    rf"""(?:https?://(?:www\.)?|www\.)(?P<site>[\w.\-]*\w)[!-~]*
+    | (?<!{_LETTER}|[@/])(?P<mention>@{_LETTER}+(?:[.@\-]{_LETTER}+)*)
+    | (?<!{_LETTER}|[\#/])(?P<hashtag>\#[\d_]*\p{{L}}\w*)
+    | (?P<unspaced>[{_UNSPACED}]+)
+    | (?P<word>{_LETTER}+(?:'{_LETTER}+)*(?:(?:\+\+|\#)(?!\w))?)
+    | (?P<emoji>\p{{Extended_Pictographic}})""",
+    regex.VERBOSE | regex.VERSION1,
+)
+_PLAIN = re.compile(r"""[("]?((?:[#@][A-Za-z])?[A-Za-z0-9]+)[.,:;!?)"]*""")
+"""Most chunks, for which `_TOKEN` would give the same, more slowly."""
+_FUNCTION_WORDS = """a able about actually after again all almost already also always am an and another any anybody
+anyone anything are aren't around as at away back be because been before being both but by can can't cannot could
+couldn't did didn't do does doesn't doing don't each either else enough even ever every for from get go going got had
+has have haven't having he hello her here hers herself hi him himself his how however i i'd i'll i'm i've if im in
+instead into is isn't it it'll its itself just know let may maybe me might more most much must my myself never no nor
+not now of off on once one only onto or other our out over own please quite really rt same say see seem shall she
+should so some someone something still such sure than thank that the their them themselves then there these they
+they're thing think this those though through to too try until up us use very want was wasn't way we we'd we'll we're
+we've well were what when where whether which while who whom whose why will with without won't would wouldn't yes yet
+you you'd you'll you're you've your yourself"""
+
+
+def tokens(chunk: str) -> list[str]:
+    """The unstemmed tokens in a piece of text. Links give their site; scripts without spaces, character pairs."""
+    if plain := _PLAIN.fullmatch(chunk):
+        return [plain[1].lower()]
+    found = []
+    for match in _TOKEN.finditer(unicodedata.normalize("NFKC", html.unescape(chunk)).casefold().replace("’", "'")):
+        token = match[match.lastgroup]
+        if match.lastgroup == "unspaced":
+            found += [token[start : start + 2] for start in range(max(1, len(token) - 1))]
+        else:
+            found.append(token)
+    return found
+
+
+def stemmer() -> Callable[[str], str]:
+    """A new one for each job, since a stemmer must not be shared between threads."""
+    stem = Stemmer.Stemmer("english", 0).stemWord
+    return lambda token: token if token[0] in "#@" or "." in token else stem(token)
+
+
+def without_code_marks(text: str) -> str:
+    """Inside code, `#include` and `@property` are plain words."""
+    return re.sub(CODE, lambda code: re.sub("[#@]", " ", code[0]), text)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Counts of terms by text. Terms are numbered by first use, so later texts never renumber earlier ones."""
+
+    counts: Matrix
+    ids: dict[str, int]
+    spellings: Array
+    """For showing a stem: the first word that gave it."""
+
+    @cached_property
+    def is_content(self) -> Array:
+        """Terms that say what a text is about: no function words, bare numbers or mentions."""
+        content = np.array([not (term[0] == "@" or term.isdigit()) for term in self.ids], bool)
+        content[self.find(_FUNCTION_WORDS)[0]] = False
+        return content
+
+    def starting_with(self, mark: str) -> Array:
+        return np.flatnonzero(self._initials == mark)
+
+    @cached_property
+    def _initials(self) -> Array:
+        return np.array(list(self.ids), "U1")
+
+    def find(self, text: str) -> tuple[Array, Array]:
+        """The known terms of a new text, and how often each occurs."""
+        found = count_terms(pd.Series([text]))
+        ids = np.array([self.ids.get(term, -1) for term in found.ids], np.int32)
+        order = np.argsort(ids)[(ids < 0).sum() :]
+        return ids[order], found.counts.data[order]
+
+
+def count_terms(texts: pd.Series) -> Terms:
+    """Arrow splits at spaces, and Python cleans each distinct chunk once, however often it occurs."""
+    stem, ids, spellings = stemmer(), dict[str, int](), list[str]()
+    seen: dict[str, list[int]] = {}
+
+    def term_ids(chunk: str) -> list[int]:
+        found = seen[chunk] = []
+        for token in tokens(chunk):
+            found.append(ids.setdefault(stem(token), len(ids)))
+            if len(ids) > len(spellings):
+                spellings.append(token)
+        return found
+
+    # These grow in place, where stacking blocks would hold the whole matrix twice.
+    values, columns, lengths = bytearray(), bytearray(), bytearray(4)
+    for start in range(0, max(len(texts), 1), _BATCH):
+        batch = texts.iloc[start : start + _BATCH].astype("str").fillna("").reset_index(drop=True)
+        coded = batch.str.contains("`", regex=False)
+        if coded.any():
+            batch[coded] = batch[coded].map(without_code_marks)
+        split = pc.utf8_split_whitespace(pa.chunked_array(pa.array(batch, pa.large_string())).combine_chunks())
+        chunks = split.flatten().dictionary_encode()
+        terms = [seen.get(chunk) or term_ids(chunk) for chunk in chunks.dictionary.to_pylist()]
+        by_text = _ones(chunks.indices.to_numpy(), split.offsets.to_numpy(), len(terms))
+        sizes = np.fromiter(map(len, terms), np.int32, len(terms))
+        by_chunk = _ones(np.fromiter(chain.from_iterable(terms), np.int32), np.append(0, sizes.cumsum()), len(ids))
+        block = by_text @ by_chunk
+        block.sort_indices()
+        values += block.data.tobytes()
+        columns += block.indices.astype(np.int32).tobytes()
+        lengths += np.diff(block.indptr).astype(np.int32).tobytes()
+    starts = np.frombuffer(lengths, np.int32).cumsum(dtype=np.int32 if len(values) < 2**33 else np.int64)
+    counts = Matrix(
+        (np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts), (len(texts), len(ids))
+    )
+    pa.default_memory_pool().release_unused()
+    return Terms(counts, ids, np.array(spellings, object))
+
+
+def _ones(columns: Array, starts: Array, width: int) -> Matrix:
+    entries = np.ones(len(columns), np.float32), np.asarray(columns, np.int32), starts.astype(np.int32)
+    return Matrix(entries, shape=(len(starts) - 1, width))

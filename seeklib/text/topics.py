@@ -1,0 +1,142 @@
+"""Topic models by expectation-maximisation: one compiled step serves LDA, PLSA, STM and GRLM."""
+
+from typing import Self
+
+import numpy as np
+
+from seeklib.numerics.arrays import Array, Matrix, best, compiled, tally, unit_rows
+from seeklib.numerics.solvers import leading_directions, nonnegative_rotation
+
+WORD_SMOOTHING = 0.02
+_BATCH = 2_000
+
+
+def expected_counts(counts: Matrix, mixes: Array, words: Array, priors: Array, rounds: int) -> tuple[Array, Array]:
+    """Share each word's count among topics, with φ ∝ θβ. Returns Σφ by text and topic, and by word and topic.
+
+    `mixes` (θ) first takes `rounds` steps θ ∝ Σφ + prior, in place. `words` (β) has a column for each topic.
+    """
+    by_text, by_word = np.zeros_like(mixes), np.zeros_like(words)
+    priors = np.broadcast_to(priors.astype(mixes.dtype), mixes.shape)
+    _share(counts.indptr, counts.indices, counts.data, mixes, words, priors, rounds, by_text, by_word)
+    return by_text, by_word
+
+
+def word_distributions(by_word: Array) -> Array:
+    smoothed = by_word + WORD_SMOOTHING
+    return smoothed / smoothed.sum(axis=0)
+
+
+class Topics:
+    """LDA with `prior` pseudo-counts a topic, estimated by MAP; with a prior near zero it is PLSA."""
+
+    def __init__(self, k: int, prior: float = 0.1, random_state: int = 0, passes: int = 4) -> None:
+        self.k, self.prior, self.random_state, self.passes = k, np.full(k, prior, np.float32), random_state, passes
+
+    def fit(self, counts: Matrix) -> Self:
+        """Online EM, which has good topics after a pass or two where batch EM needs dozens."""
+        rng, texts = np.random.default_rng(self.random_state), counts.shape[0]
+        by_word = self._start(counts, rng)
+        batch = min(texts, max(_BATCH, texts // 100))
+        for step in range(max(40, self.passes * texts // max(batch, 1))):
+            drawn = counts[np.sort(rng.choice(texts, batch, replace=False))] if batch < texts else counts
+            found = expected_counts(drawn, self._even(batch), word_distributions(by_word), self.prior, 8)[1]
+            rate = 1.0 if batch == texts else (1 + step / 4) ** -0.6
+            by_word *= 1 - rate
+            by_word += found * (rate * texts / max(batch, 1))
+        self.words = word_distributions(by_word)
+        return self
+
+    def _start(self, counts: Matrix, rng: np.random.Generator) -> Array:
+        """Groups of words that occur together. From a random start, EM merges some subjects and splits others."""
+        totals = counts.sum(axis=0)
+        by_word = rng.random((len(totals), self.k), np.float32) * (0.4 * totals[:, None] / self.k).astype(np.float32)
+        common = best(totals, min(3_000, int((totals > 0).sum())))
+        if len(common) > self.k:
+            sample = counts[:: 1 + counts.nnz // 200_000][:, common]
+            rarity = (totals[common] ** -0.25).astype(np.float32)
+            sample = unit_rows(Matrix(sample.sqrt().multiply(rarity)))
+            together = leading_directions(lambda basis: sample.T @ (sample @ basis), len(common), self.k, rng)
+            groups = nonnegative_rotation(together) / rarity[:, None]
+            by_word[common] += groups * (0.8 * totals.sum() / self.k / np.maximum(groups.sum(axis=0), 1e-9))
+        return by_word
+
+    def fit_segments(self, counts: Matrix, writers: Array, concentration: float = 5.0) -> Self:
+        """The segmented topic model with no discount: each text's mix is drawn around its writer's."""
+        self.fit(counts)
+        mixes, texts = self.transform(counts), len(writers)
+        owned = tally(writers, np.arange(texts), (writers.max(initial=0) + 1, texts))
+        for _ in range(10):
+            own = owned @ mixes + self.prior
+            priors = concentration * (own / own.sum(axis=1, keepdims=True))[writers]
+            self.words = word_distributions(expected_counts(counts, mixes, self.words, priors, 2)[1])
+        return self
+
+    def _even(self, texts: int) -> Array:
+        return np.full((texts, self.k), 1 / self.k, np.float32)
+
+    def transform(self, counts: Matrix) -> Array:
+        """Each text's mix of topics."""
+        return fold_in(counts, self.words, self.prior)
+
+
+def fold_in(counts: Matrix, words: Array, prior: Array, rounds: int = 12) -> Array:
+    mixes = np.full((counts.shape[0], words.shape[1]), 1 / words.shape[1], words.dtype)
+    priors, nothing = np.broadcast_to(prior.astype(mixes.dtype), mixes.shape), mixes[:0]
+    _share(counts.indptr, counts.indices, counts.data, mixes, words, priors, rounds, nothing, nothing)
+    return mixes
+
+
+def top_words(words: Array, spellings: Array, count: int = 4) -> list[str]:
+    """A name for each column: words that are both common in it and particular to it."""
+    telling = words * np.sqrt(words / (words.sum(axis=1, keepdims=True) + 1e-12))
+    # Single letters, which code and formulae are full of, name nothing.
+    telling[[len(word) == 1 and word < "\u2e80" for word in spellings]] = 0
+    names = []
+    for column in telling.T:
+        ranked = [row for row in best(column, 3 * count) if column[row] > 0]
+        # "hop" the word and "hops" the tag would say the same thing twice.
+        distinct = {spellings[row].lstrip("#")[:5].rstrip("s"): spellings[row] for row in reversed(ranked)}
+        names.append(
+            ", ".join([word for word in dict.fromkeys(spellings[ranked]) if word in distinct.values()][:count])
+        )
+        telling[ranked[:count]] /= 2  # so that two columns seldom get one name
+    return names
+
+
+@compiled
+def _share(
+    starts: Array, columns: Array, counts: Array, mixes: Array, words: Array, priors: Array, rounds: int,
+    by_text: Array, by_word: Array,
+) -> None:  # fmt: skip
+    k, tiny = mixes.shape[1], np.float32(1e-12)
+    mix, pull = np.empty(k, mixes.dtype), np.empty(k, mixes.dtype)
+    for text in range(len(mixes)):
+        for topic in range(k):
+            mix[topic] = mixes[text, topic]
+        for round_ in range(rounds + (len(by_text) > 0)):
+            last = round_ == rounds
+            for topic in range(k):
+                pull[topic] = 0
+            for entry in range(starts[text], starts[text + 1]):
+                word, likelihood = np.uint32(columns[entry]), tiny * tiny
+                for topic in range(k):
+                    likelihood += mix[topic] * words[word, topic]
+                weight = counts[entry] / likelihood
+                for topic in range(k):
+                    pull[topic] += weight * words[word, topic]
+                if last:
+                    for topic in range(k):
+                        by_word[word, topic] += weight * mix[topic] * words[word, topic]
+            if last:
+                for topic in range(k):
+                    by_text[text, topic] = mix[topic] * pull[topic]
+            else:
+                total = tiny * tiny
+                for topic in range(k):
+                    mix[topic] = mix[topic] * pull[topic] + priors[text, topic] + tiny
+                    total += mix[topic]
+                for topic in range(k):
+                    mix[topic] /= total
+        for topic in range(k):
+            mixes[text, topic] = mix[topic]
