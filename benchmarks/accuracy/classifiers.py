@@ -30,11 +30,8 @@ def advocates(bench: Bench) -> None:
         for draw in range(10):
             known = bench.known(truth, draw)
             for method, found in aucs.items():
-                found.append(
-                    bench.judged(
-                        truth, seeklib.AdvocateFinder(method).fit(corpus, read_labels(known)).ranking(), known
-                    )["auc"]
-                )
+                ranking = seeklib.AdvocateFinder(method).fit(corpus, read_labels(known)).ranking()
+                found.append(bench.judged(truth, ranking, known)["auc"])
         columns[f"{name}, 5+5 labels"] = [
             f"{np.mean(found):.3f} ± {np.std(found, ddof=1) / 10**0.5:.3f}" for found in aucs.values()
         ]
