@@ -5,21 +5,21 @@ from typing import Any
 
 import pandas as pd
 
-from seeklib.readers import (
+from seeklib.readers import grids, table
+from seeklib.readers.columns import guess
+from seeklib.readers.files import File
+from seeklib.readers.platforms import (
     bluesky,
     discourse,
-    grids,
+    mail,
     mastodon,
     reddit,
     slack,
     stackexchange,
-    table,
     twitter_v1,
     twitter_v2,
     zeeschuimer,
 )
-from seeklib.readers.columns import guess
-from seeklib.readers.files import File
 from seeklib.readers.records import records
 from seeklib.readers.rows import Platform, Record, Rows, UnrecognisedError, as_text
 
@@ -39,6 +39,10 @@ PLATFORMS = (
 
 def read(file: File, rows: Rows) -> None:
     """Add the file's content to `rows`."""
+    if mail.recognises(file):
+        mail.read(file, rows)
+        rows.formats[mail.NAME] = None
+        return
     rows.path_parts, opening = file.path.parts, _opening(file, rows)
     if opening.startswith("<"):
         stackexchange.read_xml(file, opening, rows)

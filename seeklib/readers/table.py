@@ -6,8 +6,8 @@ import pandas as pd
 
 from seeklib.corpus.notes import Notes
 from seeklib.corpus.schema import COLUMNS, as_flags, as_names
-from seeklib.readers import stackexchange, twitter_tables
 from seeklib.readers.columns import guess, plain
+from seeklib.readers.platforms import stackexchange, twitter_tables
 from seeklib.readers.rows import Rows, UnrecognisedError
 
 _NEEDS = {"author_id": ("author_id", "author_name"), "created_at": ("created_at",), "text": ("text", "title")}

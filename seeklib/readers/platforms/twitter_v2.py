@@ -1,7 +1,7 @@
 """X API v2: pages, stream lines, and tweets flattened by twarc."""
 
+from seeklib.readers.platforms.twitter_v1 import full_text, tweet_url
 from seeklib.readers.rows import Platform, Record, Rows, dig
-from seeklib.readers.twitter_v1 import full_text, tweet_url
 
 
 def _tweets(record: Record) -> list[Record]:

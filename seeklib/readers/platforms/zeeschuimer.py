@@ -1,7 +1,7 @@
 """Zeeschuimer captures of X. The wrapper's own id and time describe the capture, not the post."""
 
+from seeklib.readers.platforms.twitter_v1 import full_text, tweet_url
 from seeklib.readers.rows import Platform, Record, Rows, UnrecognisedError, dig
-from seeklib.readers.twitter_v1 import full_text, tweet_url
 
 
 def _unwrapped(tweet: Record | None) -> Record:
