@@ -1,7 +1,8 @@
 import streamlit as st
 
 from seeklib.ui import jobs, pickers, show
-from seeklib.ui.frame import frame, link
+from seeklib.ui.frame import frame
+from seeklib.ui.navigation import link
 from seeklib.views import overview
 
 with frame(
@@ -9,7 +10,7 @@ with frame(
 ) as visit:
     corpus = visit.corpus
     show.text(overview.description(corpus))
-    figures = visit.computed(("figures",), lambda: overview.figures(corpus))
+    figures = visit.computed(overview.figures, corpus)
     for column, (label, value) in zip(st.columns(4), figures.items(), strict=False):
         column.metric(label, value, border=True)
     with st.container(horizontal=True, gap="medium"):
@@ -18,7 +19,7 @@ with frame(
         link("Advocates", "Look for advocates")
         link("Data", "Load your own data")
 
-    show.view(visit.computed(("activity",), lambda: overview.activity(corpus)), "activity")
+    show.view(visit.computed(overview.activity, corpus), "activity")
     if visit.history.answers.empty:
         show.notes([overview.NO_ANSWERS])
     else:
@@ -34,4 +35,4 @@ with frame(
                 show.table(visit.display.posts(answers.post.to_numpy()[latest], 300), "posts")
         # The next page will want the router, so it learns while this one is being read.
         analysis = visit.detached()
-        jobs.start((corpus.digest, "warm up"), lambda progress: analysis.router() and None)
+        jobs.start((corpus.digest, "warm up"), lambda progress: analysis.router())

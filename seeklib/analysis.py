@@ -1,10 +1,12 @@
 """One corpus with the analyst's decisions and settings: what the pages, the report and the commands all start from."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
+import joblib
 import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
@@ -21,20 +23,15 @@ from seeklib.routing.router import Router
 from seeklib.text.lexicons import WordLists
 from seeklib.views.display import Display
 from seeklib.workspace import database
-from seeklib.workspace.cache import cached
+from seeklib.workspace.cache import DiskCache
 from seeklib.workspace.decisions import Decisions
 
 Result = TypeVar("Result")
 
 
-def fingerprint(labels: pd.DataFrame) -> tuple[int, int]:
-    """Stands for the labels in a cache key."""
-    return len(labels), int(pd.util.hash_pandas_object(labels[["id", "label"]], index=False).sum())
-
-
 @dataclass
 class Analysis:
-    """Fitted models are cached on disk. Without `decisions`, nothing stored counts."""
+    """Fitted models are cached. Without `decisions`, nothing stored counts."""
 
     corpus: Corpus
     decisions: Decisions | None = None
@@ -45,10 +42,28 @@ class Analysis:
     """By table; these replace both the corpus's labels and the stored ones."""
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By routing method, or "rhetorical paper" and the like."""
+    cache: DiskCache = field(default_factory=DiskCache)
 
-    def fitted(self, key: tuple[Any, ...], fit: Callable[[Progress], Result], progress: Progress) -> Result:
-        """`fit(progress)`, once for each `key`."""
-        return cached(self.corpus, key, lambda: fit(progress))
+    def fitted(self, fit: Callable[..., Result], progress: Progress = silent, **arguments: Any) -> Result:
+        """`fit(corpus, progress=progress, **arguments)`, from memory, else from disk, else anew."""
+        key = joblib.hash((fit, arguments))
+
+        def compute(progress: Progress) -> Result:
+            def from_disk() -> Result:
+                return self.cache.value(self.corpus, key, lambda: fit(self.corpus, progress=progress, **arguments))
+
+            return self.corpus.cached(fit.__qualname__, key, from_disk)
+
+        return self._run(key, compute, progress)
+
+    def _run(self, key: Hashable, compute: Callable[[Progress], Result], progress: Progress) -> Result:
+        """A page runs it as a job instead."""
+        return compute(progress)
+
+    @property
+    def vectors_folder(self) -> Path:
+        """Where the sentence vectors of posts are kept."""
+        return self.cache.folder / "vectors"
 
     @property
     def history(self) -> History:
@@ -77,27 +92,25 @@ class Analysis:
             Display, database.setting("pseudonym secret", secrets.token_hex()) if pseudonyms else None
         )
 
+    def _label_values(self, table: str) -> dict[str, bool]:
+        """Without the notes, which no model reads."""
+        labels = self.labels(table)
+        return dict(zip(labels.id.tolist(), labels.label.tolist(), strict=True))
+
     def router(
         self, method: str = "blend", until: pd.Timestamp | None = None, progress: Progress = silent, **settings: Any
     ) -> Router:
         router = Router(method, **self.settings.get(method, {}) | settings)
-        key = "router", method, str(router.ranker.settings), until
-        return self.fitted(key, lambda progress: router.fit(self.corpus, until, progress), progress)
+        return self.fitted(router.fit, progress, until=until)
 
     def finder(self, method: str = "blend", progress: Progress = silent, **settings: Any) -> AdvocateFinder:
-        finder, labels, scope = (
-            AdvocateFinder(method, **settings),
-            self.labels("advocates"),
-            (self.campaign, self.word_lists),
-        )
-        key = "finder", method, str(finder.classifier.settings), fingerprint(labels), *scope
-        return self.fitted(key, lambda progress: finder.fit(self.corpus, labels, *scope, progress), progress)
+        finder = AdvocateFinder(method, **settings)
+        labels = self._label_values("advocates")
+        return self.fitted(finder.fit, progress, labels=labels, campaign=self.campaign, word_lists=self.word_lists)
 
     def detector(self, method: str = "blend", progress: Progress = silent, **settings: Any) -> RhetoricDetector:
         detector = RhetoricDetector(method, **self.settings.get(f"rhetorical {method}", {}) | settings)
-        labels, hashtags = self.labels("rhetorical"), self.hashtags
-        key = "detector", method, str(detector.classifier.settings), fingerprint(labels), hashtags
-        return self.fitted(key, lambda progress: detector.fit(self.corpus, labels, hashtags, progress), progress)
+        return self.fitted(detector.fit, progress, labels=self._label_values("rhetorical"), hashtags=self.hashtags)
 
     def evaluated(
         self, experiment: Callable[..., Result], task: str, progress: Progress = silent, **options: Any
@@ -105,21 +118,24 @@ class Analysis:
         """`experiment` is `evaluate`, `sweep` or `learning_curve`, here run on the analyst's labels and campaign."""
         if task == "advocates":
             options |= {"campaign": self.campaign, "word_lists": self.word_lists}
-        # The foci task groups its questions by the rhetorical labels.
-        table = {"advocates": "advocates", "rhetorical": "rhetorical", "foci": "rhetorical"}.get(task)
-        labels, options = self.labels(table) if table else None, options | {"hashtags": self.hashtags}
-        key = experiment.__name__, task, str(options), labels is None or fingerprint(labels)
-        return self.fitted(
-            key, lambda progress: experiment(self.corpus, task, progress=progress, labels=labels, **options), progress
-        )
+            options["labels"] = self._label_values("advocates")
+        elif task in ("rhetorical", "foci"):  # the foci task groups its questions by the rhetorical labels
+            options["labels"] = self._label_values("rhetorical")
+        return self.fitted(experiment, progress, task=task, hashtags=self.hashtags, **options)
+
+    def computed(self, build: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`build(*arguments)`, kept in memory with the corpus. Fitted models and displays can be arguments."""
+
+        def compute(progress: Progress) -> Result:
+            return self.corpus.cached(build, arguments, lambda: build(*arguments))
+
+        return self._run((build, arguments), compute, silent)
 
     def open_questions(
         self, router: Router, days: float | None = None, backlog: bool = False, progress: Progress = silent
     ) -> pd.DataFrame:
         """As `inbox.open_questions`, with a `state`: waiting, rhetorical or dismissed."""
-        questions = self.fitted(
-            ("open", days, backlog), lambda progress: inbox.open_questions(router, days, backlog), progress
-        )
+        questions = self.computed(inbox.open_questions, router, days, backlog)
         state = pd.Series("waiting", questions.index, dtype="str")
         if len(questions):
             state[questions.question_id.map(self.detector(progress=progress).set_aside).astype(bool)] = "rhetorical"
@@ -129,14 +145,11 @@ class Analysis:
             )
         )
 
-    def plan(
-        self, router: Router, questions: pd.DataFrame, cap: int = inbox.DEFAULT_CAP, progress: Progress = silent
-    ) -> inbox.Plan:
+    def plan(self, router: Router, questions: pd.DataFrame, cap: int = inbox.DEFAULT_CAP) -> inbox.Plan:
         """Suggestions for the waiting ones among `questions`."""
         waiting, excluded = questions[questions.state == "waiting"].drop(columns="state"), self.excluded
         rows = sorted(questions.index[: inbox.MOST_SUGGESTED_FOR])
-        key = "candidates", router.method, str(router.ranker.settings), tuple(rows), tuple(excluded)
-        options = self.fitted(key, lambda progress: inbox.candidates(router, rows, excluded, progress), progress)
+        options = self.computed(inbox.candidates, router, tuple(rows), tuple(excluded))
         states = self.corpus.derived(inbox.question_states)
         still_open = set(self.history.posts.post_id.array[states.index[states == "open"]])
         assigned = {

@@ -9,7 +9,7 @@ import pytest
 
 from seeklib import Corpus
 from seeklib.base.paths import SAMPLE
-from seeklib.cli import TASKS
+from seeklib.cli.arguments import TASKS
 from seeklib.evaluation.tasks import TASKS as EVALUATED
 from seeklib.readers.rows import Options
 from seeklib.workspace import reading

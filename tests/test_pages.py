@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from seeklib import Corpus, load
 from seeklib.base.paths import SAMPLE, SITE
 from seeklib.evaluation.tasks import TASKS
-from seeklib.ui.frame import PAGES
+from seeklib.ui.navigation import PAGES
 from seeklib.workspace import datasets
 from tests import planted
 

@@ -60,7 +60,6 @@ def test_names_are_hidden_however_the_text_pipeline_spells_them():
         {"person_id": list("12345"), "name": [*names, "jq"], "full_name": [None] * 4 + ["Jane Quaxley"]}
     )
     rows = [(f"p{n}", str(n), n, "Hello") for n in range(1, 6)]
-    display = Analysis(Corpus(planted.posts(*rows, tags=["beer quaxley"] + ["beer"] * 4), people)).display_for(
-        pseudonyms=True
-    )
+    corpus = Corpus(planted.posts(*rows, tags=["beer quaxley"] + ["beer"] * 4), people)
+    display = Analysis(corpus).display_for(pseudonyms=True)
     assert display.words("田中, 太郎, strauss, quaxley, #teamzorba, beer, hops") == "beer, hops"

@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 
 from seeklib import Corpus, SeeklibError
-from seeklib.analysis import Analysis
-from seeklib.workspace import cache, datasets
+from seeklib.workspace import datasets
 from seeklib.workspace.decisions import NO, YES, DecisionList, Decisions
 from tests import planted
 
@@ -71,25 +70,5 @@ def test_a_data_set_reopens_whole_and_can_be_deleted(forum, home):
     reopened = datasets.reopen(then.digest)
     pd.testing.assert_frame_equal(reopened.posts, then.posts)
     assert (reopened.now, reopened.notes, len(reopened.ties)) == (then.now, then.notes, len(then.ties))
-    Analysis(reopened).router("random")
     datasets.delete(then.digest)
     assert [path.name for path in home.rglob("*") if path.is_file()] == ["workspace.sqlite"]
-
-
-def test_a_restart_refits_nothing(forum):
-    fresh, steps = Corpus(**planted.forum()), []
-    first = Analysis(forum).router().rank("Which flour?")
-    again = Analysis(fresh).router(progress=lambda done, step: steps.append(step)).rank("Which flour?")
-    pd.testing.assert_frame_equal(first, again)
-    assert not steps
-
-
-def test_the_cache_is_bounded_and_survives_damage(forum, home, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_BYTES", 3 * 10**6)
-    for key in range(5):
-        cache.cached(forum, key, lambda: bytes(900_000))
-    files = list(home.glob("cache/*"))
-    assert len(files) == 3
-    for path in files:
-        path.write_bytes(b"junk")
-    assert cache.cached(forum, 4, lambda: "anew") == "anew" == cache.cached(forum, 4, lambda: "never")

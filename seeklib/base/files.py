@@ -1,17 +1,17 @@
 """Writing a file whole or not at all."""
 
-import os
+import secrets
 from pathlib import Path
 
 
-def write(content: bytes, path: Path) -> None:
+def write(content: bytes, path: Path, mode: int = 0o666) -> None:
     """An earlier file is replaced only by a whole new one."""
     if path.exists() and not path.is_file():  # a pipe or a device
         path.write_bytes(content)
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
+        partial.touch(mode, exist_ok=False)
         partial.write_bytes(content)
         partial.replace(path)
     finally:

@@ -18,7 +18,7 @@ from seeklib.workspace import datasets, reading
 
 def run(options: Namespace) -> None:
     _check_outputs(options)
-    for name in ("as_of", "start", "since", "until"):
+    for name in ("as_of", "start"):
         if time := vars(options).get(name):
             setattr(options, name, moment(time, options.date_order))
     if options.command == "app":
@@ -28,17 +28,17 @@ def run(options: Namespace) -> None:
     elif options.command == "convert":
         say("\n".join(map(str, _load(options).save(options.out))))
     else:
-        from seeklib.cli import modelling
+        from seeklib.cli import analysing
 
-        modelling.run(options, _load(options))
+        analysing.run(options, _load(options))
 
 
 def _check_outputs(options: Namespace) -> None:
     """Before the work is done, not after."""
     inputs = [Path(path) for path in [*options.data, vars(options).get("labels"), vars(options).get("words")] if path]
-    outputs = list(filter(None, [vars(options).get("out"), vars(options).get("key")]))
+    outputs = list(filter(None, map(vars(options).get, ("out", "key", "camps", "pairs"))))
     if len({out.resolve() for out in outputs}) < len(outputs):
-        raise SeeklibError("--out and --key name one file, so the key would take the report's place.")
+        raise SeeklibError("Two options name one file, so one result would take the other's place.")
     for out in outputs:
         if any(path.exists() and _is_read(out.resolve(), path.resolve()) for path in inputs):
             raise SeeklibError(

@@ -14,7 +14,7 @@ import plotly.io
 from plotly.offline import get_plotlyjs
 
 from seeklib import __version__, evaluation
-from seeklib.analysis import Analysis, fingerprint
+from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, duration
 from seeklib.base.progress import Progress, silent, track
@@ -161,6 +161,10 @@ def _view_html(view: View, number: int) -> str:
     return f"<figure class={kind}><h3>{html.escape(view.finding)}</h3>{body}{reading}</figure>"
 
 
+def _digest(labels: pd.DataFrame) -> int:
+    return int(pd.util.hash_pandas_object(labels[["id", "label"]], index=False).sum())
+
+
 def _provenance(analysis: Analysis, display: Display) -> pd.DataFrame:
     scope = analysis.campaign
     facts = {
@@ -171,7 +175,7 @@ def _provenance(analysis: Analysis, display: Display) -> pd.DataFrame:
         "Campaign": scope.terms
         and f"{display.words(scope.name)}, {scope.since or 'from the start'} to {scope.until or 'the end'}",
         **{
-            f"Labels ({table})": "{:,} (digest {:x})".format(*fingerprint(labels))
+            f"Labels ({table})": f"{len(labels):,} (digest {_digest(labels):x})"
             for table in ("advocates", "rhetorical")
             if len(labels := analysis.labels(table))
         },
@@ -187,10 +191,8 @@ def build(
 ) -> str:
     """Sections that the data cannot fill are left out. Unless `real_names`, nobody is named and no post is quoted."""
     corpus, display = analysis.corpus, analysis.display_for(pseudonyms=not real_names)
-    written = {
-        title: list(SECTIONS[title](analysis, display))
-        for title in track(list(sections), progress, "Writing the report")
-    }
+    steps = track(list(sections), progress, "Writing the report")
+    written = {title: list(SECTIONS[title](analysis, display)) for title in steps}
     written = {title: views for title, views in written.items() if views}
     findings = [view.finding for title, views in written.items() for view in views[: _FINDINGS_TAKEN.get(title, 1)]]
     # A file can be called after a person.

@@ -9,6 +9,7 @@ from seeklib.advocacy.campaign import Campaign, posts_with
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.advocacy.strategies import LABELS
 from seeklib.base.phrases import counted, percent
+from seeklib.history.history import History
 from seeklib.readers.files import on_disk
 from seeklib.text.lexicons import WordLists
 from seeklib.ui import evidence, show
@@ -22,9 +23,7 @@ from seeklib.views.account import Profile
 ROWS_LISTED = 500
 
 
-def _suggested(visit: Visit) -> list[str]:
-    """Campaigns that have labels, then the hashtags that most accounts use."""
-    history = visit.history
+def _popular_hashtags(history: History) -> list[str]:
     hashtags = history.words.starting_with("#")
     posts, terms = history.words.counts[:, hashtags].nonzero()
     users = pd.DataFrame({"term": terms, "author": history.authors[posts]}).drop_duplicates().term.value_counts()
@@ -35,7 +34,7 @@ def choose(visit: Visit) -> str:
     """Sets the visit's campaign and word lists, and returns the method."""
     labelled, memory = visit.decisions.campaigns(), visit.memory
     default = memory.get("terms", visit.campaign.name)
-    popular = visit.computed(("hashtags",), lambda: _suggested(visit))
+    popular = visit.computed(_popular_hashtags, visit.history)
     options = list(dict.fromkeys(["", default, *labelled, *popular]))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         terms = st.selectbox(
@@ -153,11 +152,10 @@ def queue(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
 
 
 def differences(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
-    key = "contrast", visit.campaign, visit.word_lists, *(part.tobytes() for part in finder.known)
-    contrast = visit.computed(key, lambda: campaign.Contrast(finder))
+    contrast = visit.computed(campaign.Contrast, finder)
     display = visit.display
     show.view(contrast.effects, "effects")
-    show.view(lambda: visit.computed((*key, display.hidden), lambda: contrast.words(display)), "telling words")
+    show.view(lambda: visit.computed(campaign.Contrast.words, contrast, display), "telling words")
     measured = [name for name in LABELS if not np.isnan(contrast.table.effect[name])]
     if name := st.selectbox(
         "One strategy in detail",

@@ -8,7 +8,8 @@ import streamlit as st
 from seeklib.base.phrases import day, duration
 from seeklib.community.inbox import Plan
 from seeklib.ui import show
-from seeklib.ui.frame import Visit, go_to
+from seeklib.ui.frame import Visit
+from seeklib.ui.navigation import go_to
 from seeklib.ui.pickers import typed_from
 from seeklib.views import link_html
 from seeklib.workspace.decisions import ASSIGNED, DISMISSED, NO, YES

@@ -1,12 +1,14 @@
 """The evidence behind a suggested person, an account's score or a claim."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
-from seeklib.analysis import fingerprint
+from seeklib.corpus import Corpus
 from seeklib.evaluation.postulates import motivations
 from seeklib.history.history import Question
 from seeklib.numerics.arrays import Array
+from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.router import Router
 from seeklib.ui import pickers, show
@@ -59,11 +61,12 @@ def account(profile: Profile) -> None:
             show.view(profile.echoes, "same-minute posts")
 
 
+def _motivations(corpus: Corpus, detector: RhetoricDetector, hashtags: tuple[str, ...]) -> pd.DataFrame:
+    return motivations(corpus, detector.labels, hashtags)
+
+
 def motives(visit: Visit) -> None:
-    corpus, labels, hashtags = visit.corpus, visit.labels("rhetorical"), visit.hashtags
-    pairs = visit.fitted(
-        ("motivations", fingerprint(labels), hashtags), lambda progress: motivations(corpus, labels, hashtags)
-    )
+    pairs = visit.computed(_motivations, visit.corpus, visit.detector(), visit.hashtags)
     show.side_by_side(
         context=rhetoric.motive(pairs, "shared_topics"), sentiment=rhetoric.motive(pairs, "sentiment_shift")
     )

@@ -1,40 +1,29 @@
 """What every page starts with. A deep link runs a page without app.py, so each page sets itself up."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
+import joblib
 import streamlit as st
 
+from seeklib import report
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
 from seeklib.readers import load
-from seeklib.ui import jobs, show
+from seeklib.ui import jobs, navigation, show
 from seeklib.ui.server import OPENS_ON
 from seeklib.views import TABLE_STYLE
 from seeklib.views.display import Display
 from seeklib.workspace import datasets
-from seeklib.workspace.cache import cached
 from seeklib.workspace.decisions import Decisions
 
 Result = TypeVar("Result")
 SAMPLE = "sample"
-PAGES = {
-    "Overview": ("app.py", "home"),
-    "Data": ("pages/1_Data.py", "database"),
-    "Inbox": ("pages/2_Inbox.py", "inbox"),
-    "Route a question": ("pages/3_Route.py", "alt_route"),
-    "Foci": ("pages/4_Foci.py", "hub"),
-    "Experts": ("pages/5_Experts.py", "school"),
-    "Advocates": ("pages/6_Advocates.py", "campaign"),
-    "Rhetorical": ("pages/7_Rhetorical.py", "format_quote"),
-    "Evaluate": ("pages/8_Evaluate.py", "fact_check"),
-    "Report": ("pages/9_Report.py", "description"),
-}
 
 
 @dataclass
@@ -43,15 +32,11 @@ class Visit(Analysis):
 
     decisions: Decisions = None  # type: ignore[assignment]
 
-    def fitted(self, key: tuple[Any, ...], fit: Callable[[Progress], Result], progress: Progress = silent) -> Result:
-        corpus, slow = self.corpus, key[0] in ("evaluate", "sweep", "learning_curve", "timeliness")
-        return jobs.wait(
-            (corpus.digest, key), lambda progress: cached(corpus, key, lambda: fit(progress)), cancellable=slow
-        )
+    cancellable: bool = False
+    """Whether the progress bars have a button that stops the work."""
 
-    def computed(self, key: tuple[Any, ...], work: Callable[[], Result]) -> Result:
-        """For what is too quick to keep on disk and too slow to do at every click."""
-        return jobs.wait((self.corpus.digest, key), lambda progress: work())
+    def _run(self, key: Hashable, compute: Callable[[Progress], Result], progress: Progress) -> Result:
+        return jobs.wait((self.corpus.digest, key), compute, self.cancellable)
 
     @property
     def memory(self) -> dict[str, Any]:
@@ -66,9 +51,20 @@ class Visit(Analysis):
         """A widget key, so that one data set's choices are not applied to another."""
         return f"{name} {self.corpus.digest}"
 
+    def report(self, real_names: bool, sections: tuple[str, ...]) -> str:
+        """The report's HTML, made anew only when a decision or a setting has changed."""
+        analysis = self.detached()
+        choices = self.decisions.version(), self.campaign, self.word_lists, self.hashtags, self.settings
+        key = joblib.hash((choices, real_names, sections))
+
+        def build(progress: Progress) -> str:
+            return self.corpus.cached(report.build, key, lambda: report.build(analysis, real_names, sections, progress))
+
+        return self._run(key, build, silent)
+
     def detached(self) -> Analysis:
         """For work on another thread, which cannot draw."""
-        return Analysis(**vars(self))
+        return Analysis(**{field.name: getattr(self, field.name) for field in fields(Analysis)})
 
 
 @st.cache_resource(max_entries=8, show_spinner="Opening the data…")
@@ -95,20 +91,9 @@ def _chosen_corpus() -> Corpus:
     return corpus
 
 
-def link(page: str, label: str | None = None) -> None:
-    path, icon = PAGES[page]
-    st.page_link(path, label=label or page, icon=f":material/{icon}:")
-
-
-def go_to(page: str) -> None:
-    st.switch_page(PAGES[page][0])
-
-
 def _sidebar(visit: Visit) -> None:
     st.header("seeklib", anchor=False)
-    with st.container(gap="xsmall"):
-        for page in PAGES:
-            link(page)
+    navigation.menu()
     hidden = st.session_state.get("pseudonyms")
     show.text("Your data" if hidden and not visit.corpus.synthetic else visit.corpus.name)
     if visit.corpus.synthetic:

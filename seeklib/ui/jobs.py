@@ -1,4 +1,4 @@
-"""Slow work on threads of its own, so that it survives a rerun or a change of page and is never done twice."""
+"""Slow work on threads of its own, so that it survives a rerun or a change of page and never runs twice at once."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -6,70 +6,75 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress
 
 Result = TypeVar("Result")
-KEPT = 60
-_jobs: dict[Hashable, "Job[Any]"] = {}
+_running: dict[Hashable, "Job[Any]"] = {}
 _lock = threading.Lock()
 
 
-class _CancelledError(Exception):
-    pass
-
-
 class Job(Generic[Result]):
-    def __init__(self, work: Callable[[Progress], Result]) -> None:
-        self.done, self.step, self.cancelled = 0.0, "Working", False
+    def __init__(self, key: Hashable, work: Callable[[Progress], Result]) -> None:
+        self.done = 0.0
+        self.step = "Working"
+        self.cancelled = False
         self.finished = threading.Event()
         self.error: Exception | None = None
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+        threading.Thread(target=self._run, args=(key, work), daemon=True).start()
 
-    def _run(self, work: Callable[[Progress], Result]) -> None:
+    def _run(self, key: Hashable, work: Callable[[Progress], Result]) -> None:
         try:
             self.result = work(self._report)
         except Exception as error:
             self.error = error
+        with _lock:
+            del _running[key]
         self.finished.set()
 
     def _report(self, done: float, step: str) -> None:
         if self.cancelled:
-            raise _CancelledError
-        self.done, self.step = min(max(done, 0.0), 1.0), step
+            raise SeeklibError("This work was cancelled. Reload the page to start it again.")
+        self.done = min(max(done, 0.0), 1.0)
+        self.step = step
 
 
 def start(key: Hashable, work: Callable[[Progress], Result]) -> Job[Result]:
-    """Results are shared between visitors, so `key` must hold everything that they depend on."""
+    """The job that is running under `key`, or else a new one. It keeps no result: `work` must cache its own."""
     with _lock:
-        job = _jobs[key] = _jobs.pop(key) if key in _jobs else Job(work)
-        for old in [old for old, kept in _jobs.items() if kept.finished.is_set()][:-KEPT]:
-            del _jobs[old]
-        return job
+        if key not in _running:
+            _running[key] = Job(key, work)
+        return _running[key]
 
 
-def forget(matches: Callable[[Any], bool]) -> None:
+def cancel_all() -> None:
     with _lock:
-        for key in [key for key in _jobs if matches(key)]:
-            del _jobs[key]
+        for job in _running.values():
+            job.cancelled = True
 
 
 def wait(key: Hashable, work: Callable[[Progress], Result], cancellable: bool = False) -> Result:
     """Show progress until the job is done. A cancelled job stops the page at a button that starts it again."""
+    cancelled = st.session_state.setdefault("cancelled jobs", set())
+    if cancellable and key in cancelled:
+        st.info("Cancelled.")
+        st.button("Run it", key=f"run {key}", on_click=cancelled.discard, args=(key,))
+        st.stop()
     job = start(key, work)
-    if not job.finished.wait(0.25) and not job.cancelled:
+
+    def cancel() -> None:
+        job.cancelled = True
+        cancelled.add(key)
+
+    if not job.finished.wait(0.25):
         place = st.empty()
         with place.container():
             bar = st.progress(job.done, f"{job.step}…")
             if cancellable:
-                st.button("Cancel", key=f"cancel {key}", on_click=setattr, args=(job, "cancelled", True))
+                st.button("Cancel", key=f"cancel {key}", on_click=cancel)
         while not job.finished.wait(0.1):
             bar.progress(job.done, f"{job.step}…")
         place.empty()
-    if job.cancelled and (job.error or not job.finished.is_set()):
-        st.info("Cancelled.")
-        st.button("Run it", key=f"run {key}", on_click=forget, args=(key.__eq__,))
-        st.stop()
     if job.error:
-        forget(lambda other: other == key)
         raise job.error
     return job.result

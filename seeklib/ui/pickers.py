@@ -60,9 +60,10 @@ def typed_from(history: History, row: int) -> dict[str, Any]:
     return {"text": text, "asker": asker, "tags": post.tags, "given": (text, post.tags), "source": NEW}
 
 
-def _regulars(history: History) -> list[str]:
-    everyone = np.arange(len(history.people))
-    return list(history.people.ids.array[best(history.posted.count(everyone, history.now), PEOPLE_LISTED)])
+def _regulars(display: Display) -> dict[str, str]:
+    history = display.history
+    posts = history.posted.count(np.arange(len(history.people)), history.now)
+    return _distinct_names(display, list(history.people.ids.array[best(posts, PEOPLE_LISTED)]))
 
 
 def person_box(visit: Visit, label: str, name: str, default: str | None = None, **options: Any) -> str | None:
@@ -75,8 +76,8 @@ def person_box(visit: Visit, label: str, name: str, default: str | None = None, 
             visit.memory[name] = None
             raise
         visit.memory[name] = chosen = people.ids[number] if number >= 0 else None
-    history, display = visit.history, visit.display
-    names = visit.computed(("regulars", display.hidden), lambda: _distinct_names(display, _regulars(history)))
+    display = visit.display
+    names = visit.computed(_regulars, display)
     if chosen is not None and chosen not in names:
         names = _distinct_names(display, [chosen, *names])
     st.selectbox(
@@ -127,7 +128,7 @@ def question(visit: Visit) -> Asked:
     )
     if source == PAST:
         return _past_question(visit)
-    example = visit.computed(("example",), lambda: _example(history))
+    example = visit.computed(_example, history)
     wide, narrow, narrower = st.columns([6, 2.2, 1.6])
     given = visit.memory.setdefault("given", (example["text"], example["tags"]))
     if visit.memory.get("text", given[0]) != given[0] and visit.memory.get("tags") == given[1]:

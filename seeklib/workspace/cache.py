@@ -1,65 +1,95 @@
-"""Fitted models and test results on disk, keyed by data, settings and version. The folder is safe to delete."""
-
-from __future__ import annotations
+"""The one cache on disk: fitted models and test results, keyed by data, settings and version. It is safe to delete."""
 
 import hashlib
+import os
+import secrets
+import shutil
+import stat
 import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 import seeklib
 from seeklib.base.files import write
 from seeklib.base.packing import pack, unpack
 from seeklib.corpus import Corpus
-from seeklib.workspace.database import home
+from seeklib.workspace import database
 
 Value = TypeVar("Value")
-_computing: WeakValueDictionary[tuple[str, str], threading.Lock] = WeakValueDictionary()
 MOST_BYTES = 2 * 10**9
 
 
-@cache
-def _version() -> bytes:
-    """Of the code and of the libraries whose objects are pickled."""
-    package = Path(seeklib.__file__).parent
-    sources = b"".join(path.read_bytes() for pattern in ("*.py", "*.txt") for path in sorted(package.rglob(pattern)))
-    return hashlib.sha256(
-        sources + repr([sys.version, *map(version, ("numpy", "scipy", "pandas", "scikit-learn"))]).encode()
-    ).digest()
+class DiskCache:
+    """The cache as it is now. After `clear`, work that began earlier can no longer write to it."""
 
+    def __init__(self) -> None:
+        root = database.folder() / "cache"
+        self.folder = root / secrets.token_hex(8)
+        with suppress(OSError):  # a workspace that cannot be written to still works
+            self.folder = min((path for path in root.glob("*") if path.is_dir()), default=self.folder)
+            database.home()
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
 
-def _path(corpus: Corpus, key: object) -> Path:
-    return home() / "cache" / f"{corpus.digest}-{hashlib.sha256(_version() + repr(key).encode()).hexdigest()[:24]}"
-
-
-def cached(corpus: Corpus, key: object, compute: Callable[[], Value]) -> Value:
-    """`compute()`, unless it has been run for this corpus and `key`, whose repr must show all of it."""
-    with _computing.setdefault((corpus.digest, repr(key)), threading.Lock()):
-        return _loaded_or_computed(corpus, key, compute)
-
-
-def _loaded_or_computed(corpus: Corpus, key: object, compute: Callable[[], Value]) -> Value:
-    # Whatever is wrong with the cache, the answer is to compute.
-    with suppress(Exception):
-        value = unpack((path := _path(corpus, key)).read_bytes(), corpus)
-        path.touch()
+    def value(self, corpus: Corpus, key: str, compute: Callable[[], Value]) -> Value:
+        """`compute()`, unless its result is stored for this `corpus` and `key`."""
+        path = self.folder / hashlib.sha256(f"{_version()} {corpus.digest} {key}".encode()).hexdigest()[:32]
+        with suppress(Exception):  # whatever is wrong with the cache, the answer is to compute
+            return unpack(_trusted_content(path), corpus)
+        value = compute()
+        with suppress(OSError):
+            packed = pack(value, corpus)
+            if len(packed) < MOST_BYTES / 2:
+                write(_checksum(path, packed) + packed, path, mode=0o600)
+                self._trim()
         return value
-    value = compute()
+
+    def _trim(self) -> None:
+        files = [path for path in self.folder.parent.rglob("*") if path.is_file()]
+        total = 0
+        for path in sorted(files, key=lambda path: -path.stat().st_mtime):
+            total += path.stat().st_size
+            if total > MOST_BYTES:
+                path.unlink(missing_ok=True)
+
+
+def clear() -> None:
+    """Empty the whole cache. Models hold words of the posts, so deleting posts must do this too."""
+    doomed = database.folder() / "cache.deleted"
+    shutil.rmtree(doomed, ignore_errors=True)
+    with suppress(FileNotFoundError):
+        (database.folder() / "cache").rename(doomed)  # in one step, so that no file lands in it meanwhile
+        shutil.rmtree(doomed)
+
+
+def _trusted_content(path: Path) -> bytes:
+    """Unpickling runs code, so the file must be whole and one that only this user could have written."""
+    with path.open("rb") as stream:
+        status = os.fstat(stream.fileno())
+        if os.name == "posix" and (status.st_uid != os.geteuid() or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)):
+            raise PermissionError(path)
+        checksum = stream.read(hashlib.sha256().digest_size)
+        packed = stream.read()
+    if checksum != _checksum(path, packed):
+        raise ValueError(path)
     with suppress(OSError):
-        if len(packed := pack(value, corpus)) < MOST_BYTES / 2:
-            write(packed, path := _path(corpus, key))
-            _trim(path.parent)
-    return value
+        os.utime(path)  # the files used longest ago go first
+    return packed
 
 
-def _trim(folder: Path) -> None:
-    total = 0
-    for path in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
-        if (total := total + path.stat().st_size) > MOST_BYTES:
-            path.unlink(missing_ok=True)
+def _checksum(path: Path, packed: bytes) -> bytes:
+    digest = hashlib.sha256(path.name.encode())
+    digest.update(packed)
+    return digest.digest()
+
+
+@cache
+def _version() -> str:
+    """Of the code, of the files that ship with it, and of the libraries whose objects are pickled."""
+    package = Path(seeklib.__file__).parent
+    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".txt", ".json", ".csv", ".npz"))
+    libraries = [sys.version, *map(version, ("numpy", "scipy", "pandas", "scikit-learn"))]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files)) + repr(libraries).encode()).hexdigest()

@@ -28,18 +28,18 @@ MIGRATIONS = (
 )
 
 
-def _folder() -> Path:
+def folder() -> Path:
     return Path(os.environ.get("SEEKLIB_HOME") or user_data_path("seeklib", appauthor=False)).expanduser()
 
 
 def home() -> Path:
-    _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    return _folder()
+    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder()
 
 
 def exists() -> bool:
     """Commands that only read the workspace do not create one."""
-    return (_folder() / "workspace.sqlite").is_file()
+    return (folder() / "workspace.sqlite").is_file()
 
 
 @contextmanager

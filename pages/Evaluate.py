@@ -79,7 +79,7 @@ def postulates(visit: Visit, task: str) -> None:
     if task == "rhetorical":
         evidence.motives(visit)
         return
-    tested = visit.fitted(("timeliness",), lambda progress: timeliness(visit.corpus, progress))
+    tested = visit.fitted(timeliness)
     show.view(views.postulates(tested), "postulates")
 
 
@@ -88,6 +88,7 @@ with frame(
     "How far to trust each result on this data: every method is tested against simple "
     "rules, on cases that it has not seen.",
 ) as visit:
+    visit.cancellable = True
     default = (
         "routing" if len(visit.history.answers) else "advocates" if len(visit.labels("advocates")) else "rhetorical"
     )

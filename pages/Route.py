@@ -5,7 +5,8 @@ import streamlit as st
 from seeklib.base.phrases import duration, listed
 from seeklib.routing import METHODS
 from seeklib.ui import evidence, pickers, show
-from seeklib.ui.frame import Visit, frame, go_to, link
+from seeklib.ui.frame import Visit, frame
+from seeklib.ui.navigation import go_to, link
 from seeklib.ui.pickers import Asked
 from seeklib.views import routing
 

@@ -24,7 +24,7 @@ with frame(
                 visit, "Pull of people with the same topics (λ\\_W)", "experts", "lambda_w", 1.0, steps
             )
     ranker, people = cast(Experts, visit.router("experts", k=int(k), lambda_w=pull).ranker), visit.display
-    expertise = visit.computed(("expertise", k, pull, people.hidden), lambda: Expertise(ranker, people))
+    expertise = visit.computed(Expertise, ranker, people)
     excluded = visit.excluded_people
     show.notes(ranker.notes)
 

@@ -2,7 +2,8 @@ import pandas as pd
 import streamlit as st
 
 from seeklib.ui import loading, show
-from seeklib.ui.frame import frame, link
+from seeklib.ui.frame import frame
+from seeklib.ui.navigation import link
 from seeklib.views import View, overview
 
 PURPOSE = (

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from seeklib import report
-from seeklib.ui import jobs, show
+from seeklib.ui import show
 from seeklib.ui.frame import frame
 
 with frame("Report", "One file to send on. It opens offline in any browser, and prints to PDF from there.") as visit:
@@ -17,16 +17,8 @@ with frame("Report", "One file to send on. It opens offline in any browser, and 
             "This version names people and quotes them. Send it only to those who may see that.",
             icon=":material/visibility:",
         )
-    analysis, chosen = visit.detached(), [title for title in report.SECTIONS if title in sections]
-    key = (
-        visit.corpus.digest,
-        "report",
-        real_names,
-        str(chosen),
-        visit.decisions.version(),
-        repr((visit.campaign, visit.word_lists, visit.hashtags, visit.settings)),
-    )
-    page = jobs.wait(key, lambda progress: report.build(analysis, real_names, chosen, progress), cancellable=True)
+    visit.cancellable = True
+    page = visit.report(real_names, tuple(title for title in report.SECTIONS if title in sections))
     with st.container(horizontal=True):
         st.download_button(
             "Download the report",

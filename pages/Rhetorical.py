@@ -3,9 +3,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from seeklib.analysis import fingerprint
 from seeklib.rhetoric import METHODS
 from seeklib.rhetoric.context import HASHTAGS, hashtags_in
+from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.ui import evidence, pickers, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.labelling import Labeller
@@ -62,10 +62,7 @@ with frame(
     method, weights = settings(visit)
     detector, memory, display = visit.detector(method, **weights), visit.memory, visit.display
     labeller = Labeller(visit, "rhetorical", visit.decisions.rhetorical, "Rhetorical", "A real question")
-    version = fingerprint(visit.labels("rhetorical")), visit.hashtags
-    ranking = visit.computed(("rhetorical ranking", method, str(weights), version), detector.ranking).set_index(
-        "id", drop=False
-    )
+    ranking = visit.computed(RhetoricDetector.ranking, detector).set_index("id", drop=False)
     show.finding(rhetoric.summary(detector))
     show.notes([*detector.notes, *[rhetoric.NO_LABEL_ACCURACY] * (len(detector.labels) < 50)])
 
@@ -115,12 +112,7 @@ with frame(
                     show.text("Set aside as rhetorical." if ranking.set_aside[item] else "Kept as a real question.")
                     labeller.buttons(item, "question", after=lambda: memory.update(question=item))
                 with right:
-                    show.view(
-                        visit.computed(
-                            ("cues", method, str(weights), version, item), lambda: rhetoric.drivers(detector, item)
-                        ),
-                        "drivers",
-                    )
+                    show.view(visit.computed(rhetoric.drivers, detector, item), "drivers")
     if queue.open:
         with queue:
             if (item := labeller.next_in(detector.queue())) is not None:
