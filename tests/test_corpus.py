@@ -72,11 +72,8 @@ def test_impossible_replies_are_kept_noted_and_not_counted():
     )
     assert len(corpus.posts) == 7
     assert responders(corpus) == [("q", "gus")]
-    assert (noted(corpus, "before their parent"), noted(corpus, "circle"), noted(corpus, "not in the data")) == (
-        1,
-        3,
-        1,
-    )
+    assert [noted(corpus, words) for words in ("before their parent", "circle", "not in the data")] == [1, 2, 1]
+    assert corpus.posts.set_index("post_id").kind["self"] == "post"
 
 
 def test_ids_stay_exact_and_ruined_ones_are_never_joined():

@@ -140,7 +140,7 @@ def test_bluesky(load):
     view = {
         "uri": uri,
         "author": {"did": "did:a", "handle": "ann.example"},
-        "record": {"text": "é ex...", "createdAt": "2024-01-01T00:00:00Z", "facets": [link]},
+        "record": {"text": "é example.org/lo...", "createdAt": "2024-01-01T00:00:00Z", "facets": [link]},
     }
     feed = {
         "feed": [
@@ -152,7 +152,7 @@ def test_bluesky(load):
     def event(collection, **record):
         return {
             "did": "did:c",
-            "time_us": 1,
+            "time_us": 1_704_240_000_000_000,
             "kind": "commit",
             "commit": {
                 "operation": "create",
@@ -259,7 +259,7 @@ def test_discourse_replies_name_positions(load):
         ("52", "51", False),
         ("53", "52", False),
     ]
-    assert any("lacks" in what for what in corpus.notes)
+    assert any("lack" in what for what in corpus.notes)
 
 
 POSTS_XML = """<?xml version="1.0" encoding="utf-8"?>

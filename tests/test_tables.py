@@ -9,13 +9,13 @@ from contextlib import suppress
 import pandas as pd
 import py7zr
 import pytest
-import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
 import seeklib
 from seeklib import SeeklibError
-from seeklib.readers import files
+from seeklib.readers import archives
+from seeklib.readers.errors import zstd
 
 TABLE = pd.DataFrame(
     {
@@ -80,7 +80,7 @@ SAVED = {
     "JSON with long integers": JSONL.replace('"1201505319257403393"', "1201505319257403393"),
     "wrapped JSON": json.dumps({"rows": json.loads(TABLE.to_json(orient="records"))}, indent=2),
     "gzip": gzip.compress(CSV.encode()),
-    "zstandard": zstandard.compress(JSONL.encode()),
+    "zstandard": zstd.compress(JSONL.encode()),
     "zip": zipped({"data/posts.csv": CSV, "data/notes.txt": "hello", "__MACOSX/._posts.csv": "junk"}),
     "7z of two formats": seven_zipped({"a.csv": CSV, "b.jsonl": JSONL}),
 }
@@ -151,7 +151,7 @@ def test_archives_write_nothing_outside(load, tmp_path):
     "pack", [lambda data: zipped({"a.csv": data}), gzip.compress, lambda data: seven_zipped({"a.csv": data})]
 )
 def test_what_unpacks_too_far_is_refused(load, monkeypatch, pack):
-    monkeypatch.setattr(files, "ALWAYS_ALLOWED", 10**5)
+    monkeypatch.setattr(archives, "ALWAYS_ALLOWED", 10**5)
     with pytest.raises(SeeklibError, match="times its size"):
         load(pack(b"a" * 10**7))
 

@@ -2,10 +2,11 @@
 
 import copy
 import hashlib
+import tempfile
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,20 +16,45 @@ import pyarrow.compute as pc
 from seeklib.base.cache import DerivedCache
 from seeklib.base.errors import SeeklibError
 from seeklib.corpus import side_tables
+from seeklib.corpus.identity import identified
 from seeklib.corpus.notes import Notes
-from seeklib.corpus.posts import identified, mend, positions, reply_parents
-from seeklib.corpus.schema import COLUMNS, conform
+from seeklib.corpus.posts import KINDS, mend, positions, reply_parents
+from seeklib.corpus.schema import COLUMNS, LINKING_AIDS, conform, empty_column
 from seeklib.corpus.times import DateOrder, moment
 
 Table: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame] | None
 """Several frames are the parts of one table that came from different files."""
 
 
+_SIDE_TABLES = ("people", "ties", "advocates", "rhetorical")
+
+
 class Corpus(DerivedCache):
     """The tables of one community. Treat them as read-only: models share them.
 
-    `posts` is in time order, and `parents` holds the row that each post replies to, or -1.
+    Each table is a DataFrame with the columns that docs/formats.md lists; only `posts` is needed. `name` appears in
+    messages, `notes` are those taken while reading, and `date_order` settles dates such as 01/02/2024.
+
+    `posts` is in time order, `parents` holds the row that each post replies to, or -1, `now` is the time of the last
+    post, and `notes` says what was mended or skipped.
+
+    >>> posts = pd.DataFrame({
+    ...     "post_id": ["2", "1"], "author_id": ["bob", "ann"], "created_at": ["2024-05-02", "2024-05-01"],
+    ...     "text": ["Fuggles.", "Which hops?"], "reply_to": ["1", None],
+    ... })
+    >>> corpus = Corpus(posts)
+    >>> corpus.posts[["post_id", "kind", "is_question"]]
+      post_id   kind  is_question
+    0       1   post         True
+    1       2  reply        False
+    >>> corpus.parents.tolist()
+    [-1, 0]
     """
+
+    people: pd.DataFrame
+    ties: pd.DataFrame
+    advocates: pd.DataFrame
+    rhetorical: pd.DataFrame
 
     def __init__(
         self,
@@ -42,43 +68,91 @@ class Corpus(DerivedCache):
         notes: Notes | None = None,
         date_order: DateOrder | None = None,
     ) -> None:
-        self.name, self.notes, self._date_order = name, Notes(notes or {}), date_order
-        self.formats: list[str] = []
+        self._start(name, notes, date_order)
         posts = _parts(posts)
         self.synthetic = any(part.attrs.get("synthetic") for part in posts)
-        self.posts = self._conformed("posts", posts)
-        del posts  # or the unsorted columns would stay in memory beside the sorted ones
-        if self.posts.empty:
-            raise SeeklibError(f"{name} holds no posts.")
-        self.posts = identified(self.posts, self.notes)
+        posts = [conform("posts", part, self.notes, date_order) for part in posts]
+        self._set_posts(posts)
+        for table, rows in zip(_SIDE_TABLES, (people, ties, advocates, rhetorical), strict=True):
+            setattr(self, table, side_tables.usable(table, self._resolved(table, rows), self.notes))
+        pa.default_memory_pool().release_unused()
+
+    @classmethod
+    def joined(cls, parts: list[dict[str, pd.DataFrame]], name: str = "data") -> Self:
+        """One corpus from the `tables` of several, oldest first. A part may hold only people, ties or labels.
+
+        A later version of a post, a tie or a label replaces the earlier, and replies and reposts link across parts.
+        No post's id is changed by a later part.
+
+        >>> post = {"post_id": "1", "author_id": "ann", "created_at": "2024-05-01", "text": "Which hops?"}
+        >>> reply = {"post_id": "2", "author_id": "bob", "created_at": "2024-05-02", "text": "Saaz.", "reply_to": "1"}
+        >>> days = [Corpus(pd.DataFrame([row])).tables for row in (post, reply, reply)]
+        >>> Corpus.joined(days).parents.tolist()
+        [-1, 0]
+        """
+        corpus = cls.__new__(cls)
+        corpus._start(name, None, None)
+        posts = [part["posts"] for part in parts if "posts" in part]
+        corpus.synthetic = any(part.attrs.get("synthetic") for part in posts)
+        corpus._set_posts([_as_stored(part) for part in posts])
+        for table in _SIDE_TABLES:
+            corpus._set_latest(table, [part[table] for part in parts if table in part])
+        return corpus
+
+    def _start(self, name: str, notes: Notes | None, date_order: DateOrder | None) -> None:
+        self.name = name
+        self.notes = Notes(notes or {})
+        self.formats: list[str] = []
+        self._date_order = date_order
+        self.people = conform("people", None, self.notes)
+
+    def _set_posts(self, parts: list[pd.DataFrame]) -> None:
+        """Empties `parts`, or the unsorted columns would stay in memory beside the sorted ones."""
+        numbers = _part_numbers(parts)
+        if not len(numbers):
+            raise SeeklibError(f"{self.name} holds no posts.")
+        self.posts = pd.concat(parts, ignore_index=True)
+        parts.clear()
+        self.posts = identified(self.posts, numbers, self.notes)
         mend(self.posts, self.notes)
         self.parents = reply_parents(self.posts, self.notes)
         self.now: pd.Timestamp = self.posts.created_at.max()
-        self.people = self._conformed("people", None)
-        self.people = self._checked("people", people)
-        self.ties = self._checked("ties", ties)
-        self.advocates = self._checked("advocates", advocates)
-        self.rhetorical = self._checked("rhetorical", rhetorical)
-        pa.default_memory_pool().release_unused()
 
-    def _conformed(self, table: str, rows: Table) -> pd.DataFrame:
+    def _resolved(self, table: str, rows: Table) -> pd.DataFrame:
         parts = [conform(table, part, self.notes, self._date_order) for part in _parts(rows) or [None]]
-        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
+        return side_tables.resolved(table, pd.concat(parts, ignore_index=True), self.posts, self.people)
 
-    def _checked(self, table: str, rows: Table) -> pd.DataFrame:
-        return side_tables.checked(table, self._conformed(table, rows), self.posts, self.people, self.notes)
+    def _set_latest(self, table: str, parts: list[pd.DataFrame]) -> None:
+        rows = side_tables.latest(table, self._resolved(table, parts), _part_numbers(parts))
+        setattr(self, table, side_tables.usable(table, rows, self.notes))
+
+    def check(self, table: str, rows: pd.DataFrame) -> side_tables.Checked:
+        """Which `rows` of people, ties, advocates or rhetorical are usable, which match nobody, and which are faulty.
+
+        >>> corpus = Corpus(pd.DataFrame({"author_id": ["ann", "bob"], "created_at": "2024-05-01", "text": "Hello"}))
+        >>> labels = pd.DataFrame({"id": ["@ann", "@cy", "bob"], "label": ["yes", "no", "maybe"]})
+        >>> checked = corpus.check("advocates", labels)
+        >>> list(checked.rows.id), checked.unmatched, checked.skipped.to_numpy().tolist()
+        (['ann'], ['@cy'], [['bob', 'no yes-or-no label']])
+        """
+        return side_tables.report(table, rows, self._changed()._resolved(table, rows), self.posts)
 
     def match(self, table: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
         """`rows` checked as `table`, with handles turned into ids, and which of them match the posts."""
-        rows = self._changed()._checked(table, rows)
-        return rows, side_tables.matched(table, rows, self.posts)
+        rows = side_tables.usable(table, self._changed()._resolved(table, rows), Notes())
+        return rows, side_tables.matches(table, rows, self.posts).all(axis=1)
 
     def adding(self, table: str, rows: pd.DataFrame) -> "Corpus":
-        """This corpus with more people, ties or labels. A new label replaces an earlier one."""
+        """This corpus with more people, ties or labels. A new label replaces an earlier one.
+
+        >>> corpus = Corpus(pd.DataFrame({"author_id": ["ann"], "created_at": "2024-05-01", "text": "Hello"}))
+        >>> corpus.adding("advocates", pd.DataFrame({"id": ["@ann"]})).advocates[["id", "label"]]
+            id  label
+        0  ann   True
+        """
         other = self._changed()
-        rows, earlier = other._checked(table, rows), getattr(self, table)
-        earlier = earlier[~earlier.id.isin(rows.id)] if "id" in rows else earlier
-        setattr(other, table, other._checked(table, [earlier, rows]))
+        added = side_tables.usable(table, other._resolved(table, rows), other.notes)
+        other._set_latest(table, [getattr(self, table), added])
         return other
 
     def _changed(self) -> "Corpus":
@@ -89,6 +163,7 @@ class Corpus(DerivedCache):
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables that have rows, by name."""
         return {table: getattr(self, table) for table in COLUMNS if len(getattr(self, table))}
 
     @cached_property
@@ -98,6 +173,8 @@ class Corpus(DerivedCache):
         for table, rows in self.tables.items():
             for name in rows:
                 column = rows[name]
+                if name in LINKING_AIDS and column.isna().all():
+                    continue
                 digest.update(f"{table}.{name}".encode() + np.packbits(column.isna()).tobytes())
                 if column.dtype == "str":
                     _hash_text(digest, column)
@@ -106,7 +183,12 @@ class Corpus(DerivedCache):
         return digest.hexdigest()[:16]
 
     def as_of(self, time: str | pd.Timestamp) -> "Corpus":
-        """The community as it stood at `time`, which becomes its "now"."""
+        """The community as it stood at `time`, which becomes its "now".
+
+        >>> posts = pd.DataFrame({"author_id": "ann", "created_at": ["2024-05-01", "2024-06-01"], "text": "Hello"})
+        >>> len(Corpus(posts).as_of("2024-05-15").posts)
+        1
+        """
         then = self._changed()
         then.now = moment(time)
         then.posts = self.posts[self.posts.created_at <= then.now]
@@ -117,12 +199,25 @@ class Corpus(DerivedCache):
         return then
 
     def names(self, person_ids: pd.Series) -> pd.Series:
-        """Display names, with the id standing in where there is none."""
+        """Display names, with the id standing in where there is none.
+
+        >>> posts = pd.DataFrame({"author_id": ["7", "8"], "created_at": "2024-05-01", "text": "Hello"})
+        >>> corpus = Corpus(posts, people=pd.DataFrame({"person_id": ["7"], "name": ["ann"]}))
+        >>> list(corpus.names(pd.Series(["7", "8"])))
+        ['ann', '8']
+        """
         rows = positions(person_ids, self.people.person_id)
         return self.people.name.reindex(rows).set_axis(person_ids.index).fillna(person_ids)
 
     def summary(self) -> dict[str, Any]:
-        times, kinds = self.posts.created_at.dropna(), self.posts.kind
+        """The numbers of posts, authors, replies, reposts and questions, and the earliest and latest time.
+
+        >>> summary = Corpus(pd.DataFrame({"author_id": ["ann"], "created_at": "2024-05-01", "text": "Why?"})).summary()
+        >>> summary["questions"], summary["latest"]
+        (1, '2024-05-01T00:00:00Z')
+        """
+        times = self.posts.created_at.dropna()
+        kinds = self.posts.kind
         earliest, latest = (f"{times.iloc[end]:%Y-%m-%dT%H:%M:%SZ}" if len(times) else None for end in (0, -1))
         return {
             "posts": len(self.posts),
@@ -135,16 +230,43 @@ class Corpus(DerivedCache):
         }
 
     def save(self, folder: str | Path) -> list[Path]:
-        """Write the tables as Parquet files, which `seeklib.load` reads back as this corpus."""
+        """Write the tables to `folder` as Parquet files, all or none, and return their paths.
+
+        `seeklib.load` reads them back as this corpus.
+
+        >>> corpus = Corpus(pd.DataFrame({"author_id": ["ann"], "created_at": "2024-05-01", "text": "Hello"}))
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     [path.name for path in corpus.save(folder)]
+        ['posts.parquet']
+        """
         folder = Path(folder)
         if taken := [path.name for path in folder.glob("*.*") if path.stem.lower() in COLUMNS]:
             raise SeeklibError(f"{folder} already holds {', '.join(sorted(taken))}. Choose another folder.")
         folder.mkdir(parents=True, exist_ok=True)
-        for table, rows in self.tables.items():
-            rows = rows.copy(deep=False)
-            rows.attrs = {"synthetic": self.synthetic}
-            rows.to_parquet(folder / f"{table}.parquet", index=False, compression="zstd")
-        return [folder / f"{table}.parquet" for table in self.tables]
+        paths = [folder / f"{table}.parquet" for table in self.tables]
+        with tempfile.TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
+            for path, rows in zip(paths, self.tables.values(), strict=True):
+                rows = rows.copy(deep=False)
+                rows.attrs = {"synthetic": self.synthetic}
+                rows.to_parquet(Path(scratch, path.name), index=False, compression="zstd")
+            try:
+                for path in reversed(paths):
+                    Path(scratch, path.name).rename(path)
+            except BaseException:
+                for path in paths:
+                    path.unlink(missing_ok=True)
+                raise
+        return paths
+
+
+def _as_stored(posts: pd.DataFrame) -> pd.DataFrame:
+    """Posts that were checked before they were stored, with the columns that an older version did not write."""
+    absent = {name: empty_column(len(posts), kind) for name, kind in COLUMNS["posts"].items() if name not in posts}
+    return posts.reset_index(drop=True).assign(**absent).astype({"kind": KINDS})[list(COLUMNS["posts"])]
+
+
+def _part_numbers(parts: list[pd.DataFrame]) -> np.ndarray:
+    return np.repeat(np.arange(len(parts), dtype=np.int32), [len(part) for part in parts])
 
 
 def _parts(table: Table) -> list[pd.DataFrame]:

@@ -1,6 +1,7 @@
 """The record of what was mended or skipped while loading."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -9,31 +10,27 @@ EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Note:
+    """`count` cases of `what`, with a few `examples`."""
+
     what: str
     count: int
     examples: tuple[str, ...]
+    if TYPE_CHECKING:
+        is_loss: bool = False
+    else:  # stored data sets hold a note as a tuple of the three fields above
+        is_loss: InitVar[bool] = False
+    """Part of the input is missing from the corpus or may be misread, which the user should hear without asking."""
 
-    @property
-    def is_loss(self) -> bool:
-        """Part of the input is not in the corpus, which the user should hear without asking."""
-        return any(
-            sign in self.what
-            for sign in (
-                "cut off",
-                "unquoted",
-                "not JSON",
-                "malformed",
-                "rounded",
-                "last row kept",
-                "not a possible time",
-            )
-        )
+    def __post_init__(self, *is_loss: bool) -> None:
+        object.__setattr__(self, "is_loss", *is_loss)
 
 
 class Notes(dict[str, Note]):
-    def add(self, what: str, cases: pd.Series | list[str]) -> None:
+    """Notes by their heading."""
+
+    def add(self, what: str, cases: pd.Series | list[str], is_loss: bool = False) -> None:
         """Count `cases` under the heading `what`, and keep a few of them to show."""
         if len(cases):
             earlier = self.get(what, Note(what, 0, ()))
             examples = dict.fromkeys([*earlier.examples, *(str(case)[:80] for case in cases[:50])])
-            self[what] = Note(what, earlier.count + len(cases), tuple(examples)[:EXAMPLES])
+            self[what] = Note(what, earlier.count + len(cases), tuple(examples)[:EXAMPLES], is_loss)

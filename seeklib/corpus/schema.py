@@ -14,7 +14,7 @@ COLUMNS = {
     "posts": {
         "post_id": "id", "author_id": "id", "created_at": "time", "text": "text", "reply_to": "id", "repost_of": "id",
         "kind": "name", "target_id": "id", "channel": "name", "tags": "words", "score": "number", "accepted": "flag",
-        "is_question": "flag", "closed": "flag", "url": "name",
+        "is_question": "flag", "closed": "flag", "url": "name", "thread_id": "id", "other_ids": "name",
     },
     "people": {
         "person_id": "id", "name": "name", "full_name": "name", "followers": "number", "topics": "words", "bot": "flag",
@@ -23,6 +23,8 @@ COLUMNS = {
     "advocates": _LABELS,
     "rhetorical": _LABELS,
 }  # fmt: skip
+LINKING_AIDS = ("thread_id", "other_ids")
+"""The thread's first post, and other names by which replies refer to a post. They link posts across files."""
 REQUIRED = {
     "posts": ("author_id", "created_at", "text"),
     "people": ("person_id",),
@@ -56,21 +58,27 @@ def conform(table: str, rows: pd.DataFrame | None, notes: Notes, date_order: Dat
     columns = {}
     for name, kind in COLUMNS[table].items():
         if name not in rows or rows[name].isna().all():
-            columns[name] = _empty(len(rows), _EMPTY[kind])
+            columns[name] = empty_column(len(rows), kind)
         elif kind == "id":
             columns[name] = _ids(rows[name], notes)
         elif kind in ("text", "name", "words"):
             columns[name] = _TEXTUAL[kind](rows[name])
         else:
-            columns[name] = _parsed(rows[name], kind, notes, date_order)
+            columns[name] = parsed(rows[name], kind, notes, date_order)
+    for link, kind in (("reply_to", "reply"), ("repost_of", "repost")):
+        if table == "posts" and link in rows:  # a rounded id no longer says which post, but still that there is one
+            rounded = columns[link].isna() & as_names(rows[link]).notna()
+            if rounded.any():
+                columns["kind"] = columns["kind"].mask(rounded, kind)
     if "is_question" in columns and columns["is_question"].notna().any():
         columns["is_question"] = columns["is_question"].fillna(False)  # where the column is in use, empty means no
     return pd.DataFrame(columns, copy=False)
 
 
-def _empty(length: int, dtype: str) -> pd.Series:
-    if dtype != "str":
-        return pd.Series(index=range(length), dtype=dtype)
+def empty_column(length: int, kind: str = "name") -> pd.Series:
+    """A column of one of the kinds in `COLUMNS`, with every value missing."""
+    if _EMPTY[kind] != "str":
+        return pd.Series(index=range(length), dtype=_EMPTY[kind])
     # Zeros that are never written to take no memory, and most exports leave several columns empty.
     zeros = pa.py_buffer(np.zeros(length + 1, np.int64))
     return pd.Series(pa.Array.from_buffers(pa.large_string(), length, [zeros] * 3, length), dtype="str")
@@ -82,11 +90,13 @@ def blanked(column: pd.Series, where: pd.Series) -> pd.Series:
 
 
 def as_names(column: pd.Series) -> pd.Series:
+    """Trimmed text, missing where it is empty."""
     text = column.astype("str").str.strip()
     return blanked(text, text == "")
 
 
 def as_flags(column: pd.Series) -> pd.Series:
+    """True or False, missing where a value is neither."""
     return as_names(column).str.lower().map(_FLAGS).astype("boolean")
 
 
@@ -107,24 +117,26 @@ def _ids(column: pd.Series, notes: Notes) -> pd.Series:
     if text.str.contains(".", regex=False).any():
         text = text.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
     ruined = text.str.fullmatch(_RUINED_ID)
-    notes.add(f"{column.name}: ids rounded by a spreadsheet, treated as unknown", text[ruined])
+    notes.add(f"{column.name}: ids rounded by a spreadsheet, treated as unknown", text[ruined], is_loss=True)
     return blanked(text, ruined)
 
 
-def _parsed(column: pd.Series, kind: str, notes: Notes, date_order: DateOrder | None) -> pd.Series:
+def parsed(column: pd.Series, kind: str, notes: Notes, date_order: DateOrder | None) -> pd.Series:
+    """`column` as a time, a number or a flag. Values that are none are noted; a column without any is an error."""
     if kind == "time":
-        values, expected = to_utc(column, date_order), "a possible time"
+        values = to_utc(column, date_order)
     elif kind == "number":
-        values, expected = _numbers(column).replace([np.inf, -np.inf], np.nan), "a number"
+        values = _numbers(column).replace([np.inf, -np.inf], np.nan)
     elif pd.api.types.is_bool_dtype(column):
         return column.astype("boolean")
     else:
-        values, expected = as_flags(column), "yes or no"
+        values = as_flags(column)
+    expected = {"time": "a possible time", "number": "a number", "flag": "yes or no"}[kind]
     unread = as_names(column[values.isna()]).dropna()
     unread = unread[~unread.isin(PLACEHOLDERS)]
     if len(unread) and values.isna().all() and column.name not in _DISPENSABLE:
         raise SeeklibError(f"No value in the column {column.name} is {expected}; the first is '{unread.iloc[0][:80]}'.")
-    notes.add(f"{column.name}: values that are not {expected}, left empty", unread)
+    notes.add(f"{column.name}: values that are not {expected}, left empty", unread, is_loss=kind == "time")
     return values
 
 

@@ -11,9 +11,20 @@ from seeklib.corpus.patterns import replaced
 
 DateOrder = Literal["day-first", "month-first"]
 UTC = "datetime64[us, UTC]"
-_EARLIEST, _LATEST = pd.Timestamp("1900-01-01", tz="UTC"), pd.Timestamp("2200-01-01", tz="UTC")
+_EARLIEST = pd.Timestamp("1900-01-01", tz="UTC")
+_LATEST = pd.Timestamp("2200-01-01", tz="UTC")
 _NUMBER = r"\d+(?:\.\d+)?"
 _SHORT_DATE = r"^(\d{1,2})[/.\-] ?(\d{1,2})[/.\-] ?(\d{4}|\d{2})\b"
+# CST is the American one, as in mail, and BST the British. IST could be any of three, so it is not read.
+_ZONES = {
+    "+0000": "UTC GMT WET", "+0100": "BST CET MEZ WEST WAT", "+0200": "CEST MESZ EET SAST CAT", "+0300": "EEST MSK EAT",
+    "+0500": "PKT", "+0700": "WIB ICT", "+0800": "HKT SGT AWST PHT", "+0900": "JST KST", "+0930": "ACST",
+    "+1000": "AEST", "+1030": "ACDT", "+1100": "AEDT", "+1200": "NZST", "+1300": "NZDT", "-0230": "NDT", "-0330": "NST",
+    "-0300": "ADT BRT ART", "-0400": "EDT", "-0500": "EST CDT", "-0600": "CST MDT", "-0700": "MST PDT",
+    "-0800": "PST AKDT", "-0900": "AKST", "-1000": "HST",
+}  # fmt: skip
+_OFFSETS = {name: offset for offset, names in _ZONES.items() for name in names.split()}
+_ZONE_NAME = re.compile(rf"(:\d\d(?:\.\d+)? ?[+-]\d\d:?\d\d)? *(?<![A-Za-z])({'|'.join(_OFFSETS)})\b")
 
 
 class AmbiguousDatesError(SeeklibError):
@@ -46,6 +57,7 @@ def to_utc(column: pd.Series, order: DateOrder | None = None) -> pd.Series:
             & text.str.contains(r"\d{4}|[A-Za-z]{3}-\d\d")
             & ~text.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)\D")
         ]
+        text = text.str.replace(_ZONE_NAME, lambda zone: zone[1] or f" {_OFFSETS[zone[2]]}", regex=True)
     return times
 
 
@@ -72,13 +84,17 @@ def _from_numbers(numbers: pd.Series) -> pd.Series:
 
 def _year_first(dates: pd.Series, order: DateOrder | None) -> pd.Series:
     parts = dates.str.extract(_SHORT_DATE).astype(int)
-    first, second, year = parts[0], parts[1], parts[2]
+    first = parts[0]
+    second = parts[1]
+    year = parts[2]
     if order is None:
-        day_first, month_first = ((first > 12) & (second <= 12)).any(), ((second > 12) & (first <= 12)).any()
+        day_first = ((first > 12) & (second <= 12)).any()
+        month_first = ((second > 12) & (first <= 12)).any()
         if day_first == month_first and (first != second).any():
             raise AmbiguousDatesError(
                 f"Dates such as '{dates[first != second].iloc[0]}' could have the day or the month first, and the "
-                "column does not settle it. Say which: --date-order day-first or --date-order month-first."
+                "column does not settle it.",
+                advice="Say which: --date-order day-first or --date-order month-first.",
             )
         order = "day-first" if day_first else "month-first"
     day, month = (first, second) if order == "day-first" else (second, first)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,37 +13,59 @@ from seeklib.base.errors import SeeklibError
 from seeklib.corpus.notes import Notes
 from seeklib.corpus.schema import REQUIRED
 from seeklib.corpus.times import DateOrder
+from seeklib.readers.errors import EncodingError, Preview
+from seeklib.readers.files import File
 from seeklib.readers.html import plain_text
 
 Record = dict[str, Any]
+PRIVATE = "Direct messages: left out"
 _BATCH = 100_000
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-class UnrecognisedError(SeeklibError):
-    """The file is nothing that seeklib reads. In a folder, such a file is left alone."""
-
-
 @dataclass(frozen=True)
 class Options:
+    """How to read. `seeklib.load` explains each."""
+
     columns: dict[str, str] = field(default_factory=dict)
     """Corrections to the guessed columns: field to column, or to "" for none."""
     encoding: str | None = None
     date_order: DateOrder | None = None
     recall: Callable[[list[str]], dict[str, str]] = field(default=lambda columns: {}, repr=False)
     """The corrections that were made earlier for a table with these columns."""
+    header_row: int | None = None
+    private: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            "text".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise EncodingError(
+                f"There is no encoding '{self.encoding}'. Examples: utf-8, cp1250, shift_jis."
+            ) from None
+        if self.header_row is not None and self.header_row < 1:
+            raise SeeklibError(f"There is no header row {self.header_row}: rows count from 1.")
 
 
 class Rows:
+    """What one load has found so far."""
+
     def __init__(self, options: Options) -> None:
-        self.options, self.notes = options, Notes()
+        self.options = options
+        self.notes = Notes()
         self.frames: dict[str, list[pd.DataFrame]] = defaultdict(list)
-        self.aliases: dict[str, str] = {}
-        """Other names by which replies refer to posts."""
         self.people: dict[str, Record] = {}
+        self.files: list[File] = []
         self.path_parts: tuple[str, ...] = ()
+        """Where the file that is being read lies."""
         self.formats: dict[str, None] = {}
-        self.previews: list[Any] = []
+        self.sources: dict[Path, None] = {}
+        self.previews: list[Preview] = []
+        self.memory: dict[str, dict[Any, Any]] = defaultdict(dict)
+        """What a reader keeps from one file for another, under a name of its choosing."""
+        self.last_steps: set[Callable[[Rows], None]] = set()
+        """What readers must do to `frames` once every file is read."""
+        self._deleted: set[str] = set()
         self._pending: dict[str, list[Record]] = defaultdict(list)
 
     def post(self, **values: Any) -> None:
@@ -50,12 +73,18 @@ class Rows:
         self._add("posts", values)
 
     def tie(self, **values: Any) -> None:
+        """Takes the columns of `ties`."""
         self._add("ties", values)
 
     def person(self, person_id: Any, **values: Any) -> None:
+        """Takes the columns of `people`. A later value replaces an earlier one."""
         if person_id is not None:
             known = self.people.setdefault(str(person_id), {"person_id": person_id})
             known.update((name, value) for name, value in values.items() if value is not None)
+
+    def delete(self, post_id: Any) -> None:
+        """Drop this post, whether it was read before or will be later."""
+        self._deleted.add(str(post_id))
 
     def _add(self, table: str, values: Record) -> None:
         self._pending[table].append(values)
@@ -70,12 +99,17 @@ class Rows:
             self.frames[table].append(frame.assign(**{name: None for name in REQUIRED[table] if name not in frame}))
 
     def finish(self) -> dict[str, list[pd.DataFrame]]:
+        """The parts of each table."""
         self._pending["people"] = list(self.people.values())
         for table in list(self._pending):
             self._flush(table)
-        for posts in self.frames["posts"] if self.aliases else []:
-            if "reply_to" in posts:
-                posts["reply_to"] = posts.reply_to.map(self.aliases).fillna(posts.reply_to)
+        for number, posts in enumerate(self.frames["posts"]):
+            if self._deleted and "post_id" in posts:
+                is_deleted = posts.post_id.isin(self._deleted)
+                self.notes.add("Deleted or hidden posts: skipped", posts.post_id[is_deleted])
+                self.frames["posts"][number] = posts[~is_deleted]
+        for step in self.last_steps:
+            step(self)
         return self.frames
 
 

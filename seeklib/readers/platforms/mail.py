@@ -37,6 +37,8 @@ def recognises(file: File) -> bool:
 
 def read(file: File, rows: Rows) -> None:
     """Add each message to `rows` as a post."""
+    rows.formats[NAME] = None
+    rows.last_steps.add(_join_spellings)
     for message, received in _messages(file):
         references = _ids(message, "References")
         parents = _ids(message, "In-Reply-To") or references[-1:]
@@ -105,6 +107,8 @@ def _body(message: Message, rows: Rows) -> str:
             content = part.get_payload(decode=True)
             if part.get_content_type() == content_type and isinstance(content, bytes):
                 text = _decoded(content, part.get_content_charset(), rows.options.encoding)
+                if not part.get_content_charset() and not rows.options.encoding and text.encode() != content:
+                    rows.notes.add("Messages with no stated encoding: read as Windows-1252", [rows.path_parts[-1]])
                 return text if content_type == "text/plain" else _without_markup(text)
     return ""
 
@@ -121,8 +125,8 @@ def _sender(message: Message, rows: Rows) -> str | None:
         original = _name_and_address(_header(message, "X-Original-From") or _header(message, "Reply-To"))[1]
         address = original if original not in ("", address) else name
     person_id = _person_id(address)
-    if person_id and not _BLOTTED_AT.search(address) and _blotted(address) in rows.people:
-        person_id = _blotted(address)
+    if person_id and not _BLOTTED_AT.search(address):
+        rows.memory["Plain addresses"][person_id] = _blotted(address)
     rows.person(person_id, name=name if name not in ("", address) else None)
     return person_id
 
@@ -146,3 +150,12 @@ def _blotted(address: str) -> str:
     """What is left of an address under every way of blotting it."""
     pieces = _BLOTTED_AT.split(address) if _BLOTTED_AT.search(address) else _AT.sub("@", address).split("@")
     return "@".join(piece.lower().partition("+")[0].translate(_BLOTS) for piece in pieces)
+
+
+def _join_spellings(rows: Rows) -> None:
+    """Whoever appears both plain and blotted goes by the blotted address, which is how their next mail will come."""
+    same = {plain: blotted for plain, blotted in rows.memory["Plain addresses"].items() if blotted in rows.people}
+    for table, column in (("posts", "author_id"), ("people", "person_id")):
+        for frame in rows.frames[table]:
+            if same and column in frame:
+                frame[column] = frame[column].map(same).fillna(frame[column])

@@ -3,7 +3,7 @@
 import html
 import re
 
-from seeklib.readers.rows import Platform, Record, Rows, dig
+from seeklib.readers.rows import PRIVATE, Platform, Record, Rows, dig
 
 
 def _account(account: Record, rows: Rows) -> str:
@@ -19,19 +19,27 @@ def _account(account: Record, rows: Rows) -> str:
 
 
 def read(status: Record, rows: Rows) -> None:
+    """Add a status."""
+    if status.get("visibility") == "direct" and not rows.options.private:
+        rows.notes.add(PRIVATE, [str(status["id"])])
+        return
     original = status.get("reblog")
-    source, uri = original or status, status.get("uri") or status["id"]
-    content, mentions = source.get("content") or "", source.get("mentions") or []
+    source = original or status
+    content = source.get("content") or ""
+    mentions = source.get("mentions") or []
     for mention in mentions:  # the text shows only the part before the server
         shown = rf"@(?:<span>)?{re.escape(mention.get('username') or mention['acct'])}(?=</)"
         content = re.sub(shown, "@" + mention["acct"].replace("\\", ""), content)
-    # A status id and its author's id together are all but unique across servers.
-    rows.aliases[f"{status['account']['id']}/{status['id']}"] = uri
-    parent, addressee = status.get("in_reply_to_id"), status.get("in_reply_to_account_id")
+    parent = status.get("in_reply_to_id")
+    addressee = status.get("in_reply_to_account_id")
+    # A status id and an account's id together are all but unique across servers. The account that a reply names is
+    # its parent's author or, in a reply to one's own reply, the account which that one names.
+    accounts = dict.fromkeys(filter(None, [status["account"]["id"], addressee]))
     addressed = next((mention.get("url") for mention in mentions if mention.get("id") == addressee), None)
     warning = source.get("spoiler_text")
     rows.post(
-        post_id=uri,
+        post_id=status.get("uri") or status["id"],
+        other_ids=" ".join(f"{account}/{status['id']}" for account in accounts),
         author_id=_account(status["account"], rows),
         created_at=status.get("created_at"),
         html=f"<p>{html.escape(warning)}</p>{content}" if warning else content,

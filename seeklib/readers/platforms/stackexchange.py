@@ -11,10 +11,10 @@ import pandas as pd
 from seeklib.base.errors import SeeklibError
 from seeklib.corpus.schema import as_names
 from seeklib.readers.columns import plain
-from seeklib.readers.files import File
+from seeklib.readers.errors import UnrecognisedError
+from seeklib.readers.files import CUT_OFF, File
 from seeklib.readers.html import plain_text
-from seeklib.readers.records import CUT_OFF
-from seeklib.readers.rows import Record, Rows, UnrecognisedError
+from seeklib.readers.rows import Record, Rows
 
 _POST_COLUMNS = [
     "Id", "PostTypeId", "ParentId", "AcceptedAnswerId", "CreationDate", "DeletionDate", "ClosedDate", "OwnerUserId",
@@ -27,18 +27,27 @@ _SITE = re.compile(r"(?:[a-z\d]+\.)+(?:com|net)")
 
 
 def read_xml(file: File, opening: str, rows: Rows) -> None:
+    """Add the posts or users of a dump."""
+    site = next((found[0] for part in reversed(file.path.parts) if (found := _SITE.match(part))), None)
+    # Each site numbers its own posts and users, so beside another site the ids say whose they are.
+    folders = {other.path.parent for other in rows.files if other.path.name.lower() == "posts.xml"}
+    prefix = f"{site or file.path.parent}/" if len(folders) > 1 else ""
     if "<users" in opening:
         for batch in _batches(file, rows):
             users = pd.DataFrame(batch, columns=["Id", "DisplayName"], dtype="str")
-            rows.frames["people"].append(users.set_axis(["person_id", "name"], axis=1).assign(bot=users.Id == "-1"))
+            people = {"person_id": prefix + users.Id, "name": users.DisplayName, "bot": users.Id == "-1"}
+            rows.frames["people"].append(pd.DataFrame(people))
     elif "<posts" in opening:
         frames = (pd.DataFrame(batch, columns=_POST_COLUMNS, dtype="str") for batch in _batches(file, rows))
         with ThreadPoolExecutor(1) as helper:  # Arrow cleans one batch while the next is parsed
             batches = list(helper.map(_with_plain_body, frames))
-        site = next((found[0] for part in file.path.parts if (found := _SITE.match(part))), None)
-        rows.frames["posts"].append(_posts(pd.concat(batches, ignore_index=True), site))
+        posts = _posts(pd.concat(batches, ignore_index=True), site)
+        if prefix:
+            posts = posts.assign(**{ids: prefix + posts[ids] for ids in ("post_id", "author_id", "reply_to")})
+        rows.frames["posts"].append(posts)
     else:
         raise UnrecognisedError("Of XML files, only a Stack Exchange dump's Posts.xml and Users.xml are read.")
+    rows.formats["Stack Exchange dump"] = None
 
 
 def _batches(file: File, rows: Rows) -> Iterator[list[Record]]:
@@ -49,7 +58,7 @@ def _batches(file: File, rows: Rows) -> Iterator[list[Record]]:
     parser = expat.ParserCreate("utf-8")
     parser.StartDoctypeDeclHandler = refuse_entities
     parser.StartElementHandler = lambda tag, attributes: batch.append(attributes) if tag == "row" else None
-    with file.text(rows.options.encoding, sample=2**16) as stream:
+    with file.text(rows.options.encoding, sample=2**16, notes=rows.notes) as stream:
         try:
             while block := stream.read(2**23) + stream.readline(2**23):
                 parser.Parse(_FORBIDDEN_REFERENCE.sub("", block).encode().translate(None, _FORBIDDEN_BYTES))
@@ -59,15 +68,17 @@ def _batches(file: File, rows: Rows) -> Iterator[list[Record]]:
         except expat.ExpatError as error:
             if stream.read(1):
                 raise SeeklibError(f"Its XML is damaged: {error}.") from None
-            rows.notes.add(CUT_OFF, [f"{file.path.name}, line {error.lineno}"])
+            rows.notes.add(CUT_OFF, [f"{file.path.name}, line {error.lineno}"], is_loss=True)
             yield batch
 
 
 def is_table(frame: pd.DataFrame) -> bool:
+    """Whether a table has the columns of Posts.xml."""
     return {"id", "posttypeid", "creationdate"} <= set(map(plain, frame.columns))
 
 
 def posts(frame: pd.DataFrame) -> pd.DataFrame:
+    """The posts of such a table."""
     names = {plain(name): name for name in _POST_COLUMNS}
     frame = frame.rename(columns=lambda name: names.get(plain(name), name)).reindex(columns=_POST_COLUMNS)
     return _posts(_with_plain_body(frame.apply(as_names).replace("NULL", None).astype("str")), None)
