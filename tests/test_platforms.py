@@ -331,3 +331,95 @@ def test_4cat_and_twarc_tables(load):
 @given(st.lists(st.sampled_from(["&lt;", "&amp;", "lt;", "&", "#39;", "&#39;", "&eacute;", "&quot;", "é", " "])))
 def test_entities_are_read_as_the_standard_library_reads_them(pieces):
     assert unescaped(pd.Series(["".join(pieces)], dtype="str"))[0] == html.unescape("".join(pieces))
+
+
+def toot(number, account, **more):
+    time = f"2024-01-0{number}T00:00:00Z"
+    author = {"id": account, "acct": f"u{account}"}
+    return {"id": str(number), "uri": f"tag:{number}", "account": author, "created_at": time, "content": "x"} | more
+
+
+@pytest.mark.parametrize("wrapper", ["data", "messages", "statuses", "descendants"])
+def test_records_inside_a_wrapper_go_to_their_own_platform(load, wrapper):
+    assert load([{wrapper: [toot(1, "1")]}]).formats == ["Mastodon"]
+    tweet = {"id": 1, "id_str": "1", "created_at": TIME, "user": {"id_str": "7"}, "text": "x"}
+    assert load([{"result": {wrapper: [tweet]}}]).formats == ["X/Twitter API v1.1"]
+
+
+def test_mastodon_links_a_reply_to_ones_own_reply(load):
+    replies = [toot(number, "2", in_reply_to_id=str(number - 1), in_reply_to_account_id="1") for number in (2, 3)]
+    assert list(load([toot(1, "1"), *replies]).parents) == [-1, 0, 1]
+
+
+def test_the_versions_of_a_tweet_are_one_post_from_its_first_time(load):
+    def tweet(number, history, **more):
+        time = f"2024-01-01T00:0{number}:00Z"
+        return {"id": str(number), "created_at": time, "text": f"v{number}", "edit_history_tweet_ids": history} | more
+
+    reply = tweet(5, ["5"], conversation_id="3", in_reply_to_user_id="7")
+    corpus = load([reply, tweet(3, ["1", "3"]), tweet(1, ["1"])])
+    assert rows(corpus, "post_id", "text", "reply_to") == [("1", "v3", None), ("5", "v5", "1")]
+    assert corpus.posts.created_at[0].minute == 1
+
+
+def test_an_x_archive_gives_tweets_and_follows_but_no_direct_messages(load):
+    tweet = {"id_str": BIG, "created_at": TIME, "full_text": "Q&amp;A?"}
+    scripts = {
+        "account": [{"account": {"accountId": "7", "username": "ann"}}],
+        "tweets": [{"tweet": tweet}],
+        "follower": [{"follower": {"accountId": "8"}}],
+        "deleted_tweets": [{"tweet": tweet | {"id_str": "2"}}],
+        "direct_messages": [{"dmConversation": {}}],
+    }
+    members = {f"data/{name}.js": f"window.YTD.{name}.part0 = {json.dumps(data)}" for name, data in scripts.items()}
+    corpus = load(zipped(members | {"Your archive.html": "<html></html>"}))
+    assert rows(corpus, "author_id", "text") == [("7", "Q&A?")] and list(corpus.ties.source) == ["8"]
+
+
+def test_adverts_are_skipped_and_unwrapped_captures_load(load):
+    legacy = {"id_str": "1", "user_id_str": "7", "created_at": TIME, "full_text": "x"}
+    corpus = load([{"legacy": legacy}, {"legacy": legacy, "rest_id": "2", "promoted": True}])
+    assert list(corpus.posts.post_id) == ["1"] and corpus.notes["Adverts: skipped"].examples == ("2",)
+
+
+def test_a_saved_reddit_thread(load):
+    def listing(*children):
+        return {"kind": "Listing", "data": {"children": list(children)}}
+
+    def comment(name, parent, **more):
+        data = {"id": name, "created_utc": 1700000100, "body": "x", "parent_id": parent, "link_id": "t3_s"}
+        return {"kind": "t1", "data": data | more}
+
+    below = listing(comment("b", int("a", 36)), {"kind": "more", "data": {"children": ["c"]}})
+    question = {"kind": "t3", "data": {"id": "s", "created_utc": 1700000000, "title": "Why?"}}
+    corpus = load(json.dumps([listing(question), listing(comment("a", "t3_s", replies=below))]))
+    assert list(corpus.parents) == [-1, 0, 1] and any(note.is_loss for note in corpus.notes.values())
+
+
+def test_bluesky_threads_wrong_clocks_and_miscounted_links(load):
+    def view(key, **record):
+        record = {"text": "x", "createdAt": "2024-01-01T00:00:00Z"} | record
+        return {"uri": f"at://did:a/app.bsky.feed.post/{key}", "record": record, "indexedAt": "2024-01-02T00:00:00Z"}
+
+    links = ("https://example.org/long", "https://example.org/poll")
+    facets = [{"index": {"byteStart": 2, "byteEnd": 9}, "features": [{"uri": link}]} for link in links]
+    question = view("1", text="🔥 See example.org/lo… or vote", facets=facets)
+    answer = view("2", createdAt="2099-01-01T00:00:00Z", reply={"parent": {"uri": question["uri"]}})
+    corpus = load([{"thread": {"post": answer, "parent": {"post": question}, "replies": [{"notFound": True}]}}])
+    assert corpus.posts.text[0] == f"🔥 See {links[0]} or vote {links[1]}"
+    assert list(corpus.parents) == [-1, 0] and corpus.now == pd.Timestamp("2024-01-02T00:00Z")
+
+
+def test_jetstream_2_applies_deletions(load):
+    def event(key, operation, **more):
+        change = {"did": "did:a", "collection": "app.bsky.feed.post", "rkey": key, "operation": operation}
+        change |= {"$type": "network.bsky.jetstream.subscribeEvents#commit", "time": "2024-01-01T00:00:00Z"}
+        return {"$type": "message", "payload": change | more}
+
+    created = [event(key, "create", record={"text": key}) for key in "ab"]
+    assert list(load([*created, event("a", "delete")]).posts.text) == ["b"]
+
+
+def test_two_stack_exchange_sites_keep_their_own_ids(load):
+    corpus = load(zipped({f"{site}.stackexchange.com/Posts.xml": POSTS_XML for site in ("ale", "tea")}))
+    assert list(corpus.parents) == [-1, -1, 0, 1] and corpus.summary()["authors"] == 2

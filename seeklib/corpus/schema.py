@@ -126,7 +126,7 @@ def parsed(column: pd.Series, kind: str, notes: Notes, date_order: DateOrder | N
     if kind == "time":
         values = to_utc(column, date_order)
     elif kind == "number":
-        values = _numbers(column).replace([np.inf, -np.inf], np.nan)
+        values = _numbers(column, notes).replace([np.inf, -np.inf], np.nan)
     elif pd.api.types.is_bool_dtype(column):
         return column.astype("boolean")
     else:
@@ -140,10 +140,14 @@ def parsed(column: pd.Series, kind: str, notes: Notes, date_order: DateOrder | N
     return values
 
 
-def _numbers(column: pd.Series) -> pd.Series:
+def _numbers(column: pd.Series, notes: Notes) -> pd.Series:
     if not pd.api.types.is_numeric_dtype(column):
         text = as_names(column).str.replace("−", "-")
         text = text if text.dropna().str.isascii().all() else text.str.normalize("NFKC")
+        pointed = text[text.str.contains(".", regex=False)]
+        if column.name in ("score", "followers") and pointed.str.fullmatch(r"-?[1-9]\d{0,2}(?:\.\d{3})+").all():
+            notes.add(f"{column.name}: points read as separating thousands", pointed)
+            text = text.str.replace(".", "", regex=False)
         grouped = text.str.fullmatch(r"-?[1-9]\d{0,2}(?:[,' ]\d{3})+(?:\.\d+)?")
         column = text.str.replace(",", ".").mask(grouped, text.str.replace(r"[^\d.\-]", "", regex=True))
     return pd.to_numeric(column, errors="coerce").astype("float64")

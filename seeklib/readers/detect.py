@@ -30,7 +30,7 @@ from seeklib.readers.records import records
 from seeklib.readers.rows import Platform, Record, Rows, as_text
 
 _WORKBOOKS = (b"PK", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(r"\{|\[\s*[{\]]|\[\s*\[\s*\{")
+_JSON = re.compile(r'\{|\[\s*[{\]]|\[\s*\[\s*\{|.*\n\{"')  # the last, for a comment above JSON Lines
 _TEXT_KEYS = ("text", "body", "content", "message", "title")
 PLATFORMS = (
     zeeschuimer.PLATFORM,

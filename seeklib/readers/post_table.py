@@ -20,7 +20,7 @@ def read(frame: pd.DataFrame, mapping: dict[str, str], rows: Rows) -> None:
     posts = _without_remarks(posts, rows.notes)
     posts["created_at"] = parsed(posts.created_at, "time", rows.notes, rows.options.date_order)
     if "synthetic" not in frame.attrs:  # or seeklib wrote the table, and its texts are mended already
-        posts = twitter_tables.mended(posts, frame.loc[posts.index])
+        posts = twitter_tables.mended(posts, frame if len(frame) == len(posts) else frame.loc[posts.index])
     if len(posts) and as_names(posts.author_id).isna().all():
         column = mapping.get("author_id") or mapping.get("author_name") or "none"
         rows.notes.add("Tables in which no row has an author", [f"author column: {column}"], is_loss=True)

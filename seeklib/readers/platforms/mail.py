@@ -45,9 +45,10 @@ def read(file: File, rows: Rows) -> None:
         subject = _header(message, "Subject")
         tag = _LIST_TAG.match(subject)
         list_ids = _ids(message, "List-Id")
-        text = own_words(_body(message, rows), is_reply=bool(parents))
+        subject = _LIST_TAG.sub("", subject)
+        text = own_words(_body(message, rows), is_reply=bool(parents) or subject.lower().startswith("re:"))
         if not parents:
-            text = f"{_LIST_TAG.sub('', subject)}\n{text}".strip()
+            text = f"{subject}\n{text}".strip()
         rows.post(
             post_id=next(iter(_ids(message, "Message-ID")), _header(message, "Message-ID")),
             author_id=_sender(message, rows),
@@ -84,6 +85,8 @@ def _decoded(content: bytes | str, *encodings: str | None) -> str:
 
 def _header(message: Message, name: str) -> str:
     value = message.get(name, "")
+    if isinstance(value, str):  # decode_header would lose the space at a fold
+        value = " ".join(value.split())
     with suppress(HeaderParseError):
         value = "".join(_decoded(*piece) for piece in decode_header(value))
     return " ".join(str(value).split())

@@ -2,11 +2,14 @@
 
 import re
 
+# "On 3 May 2024, Ann wrote:" above a quotation, in several languages and wrapped over up to three lines. A dot stands
+# for an accented letter, which archives turn into "?".
+_DATED = r"(?:On|Le|El|Am|Em|Il|Op|Den|\d{4}[-./])[^\n\d]{0,30}\d.{0,200}(?:\n[^\n>].{0,200}){0,2}?"
+_WROTE = r"(?:wrote|writes|a\s.crit|escribi.|escreveu|schrieb|schreef|skrev|ha scritto|[?í]rta)"
 _ATTRIBUTION = re.compile(
-    r"(?im)^[ \t]*(?:(?:On|Le|El|Am|Em|Il|Op|Den|W dniu|\d{4}[-./]) ?[^\n]*\d[^\n]*(?:\n[^\n>][^\n]*){0,2}?)?"
-    r"(?:^[^\n>]{0,200}|[ \t])\b(?:wrote|writes|a\s.crit|escribi.|escreveu|schrieb|schreef|skrev|ha scritto|.?rta)"
-    r"(?:\b[^\n:]{0,100})? ?:[ \t]*\n(?=\s*>|\s*\Z)"
+    rf"(?m)^[ \t]*(?:{_DATED}\n?|[^\n>]{{0,200}}?)(?<!\S){_WROTE}(?: [^\n:]{{0,100}})?:[ \t]*\n(?=\s*>|\s*\Z)"
 )
+# The headers with which Outlook begins an unmarked copy of the earlier message.
 _COPY = re.compile(
     r"(?m)^[ \t]*(?:-{2,} ?(?:Original|Urspr|Mensaje orig|Message d'orig|Mensagem orig)[^\n]*-{2,}"
     r"|\*?(?:From|Von|De|Fra|Da|Van|Od|Från|\?{2,3}|发件人) ?[:：][^\n]+\n(?:[^\n]*\n){0,2}?"
@@ -17,7 +20,7 @@ _FOOTER = re.compile(
     r"(?m)^(?:_{20,}\s*\n[^\n]*mailing list|-{5,} next part -{5,}|[ \t]*\[\[alternative \w+ version deleted\]\]"
     r"|Sent from my \w+|Get Outlook for |You received this message because you are subscribed|To unsubscribe\b)"
 )
-_UNMARKED_QUOTE = re.compile(r"(?m)^On .*\d.*\swrote:[ \t]*$")
+_UNMARKED_QUOTE = re.compile(r"(?m)^On .{0,30}\d.{0,200}\swrote:[ \t]*$")
 _SIGNATURE = re.compile(r"(?m)^-- ?$(?:\n(?![ \t]*>).*)*")  # up to the next quotation, since some sign at the top
 _QUOTED = re.compile(r"(?m)^[ \t]*>.*\n?")
 _ESCAPED_FROM = re.compile(r"(?m)^>(?=From )")

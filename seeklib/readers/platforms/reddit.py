@@ -46,8 +46,9 @@ def read(record: Record, rows: Rows) -> None:
 
 def _parent(comment: Record, thread: str) -> str | None:
     parent = comment.get("parent_id") or comment.get("link_id")
-    if isinstance(parent, int):  # for a time, Pushshift gave the base-36 id as a number, without its type
-        parent = np.base_repr(parent, 36).lower()
+    number = str(parent).removesuffix(".0")
+    if number.isdecimal():  # for a time, Pushshift gave the base-36 id as a number, without its type
+        parent = np.base_repr(int(number), 36).lower()
         return f"t3_{parent}" if parent == thread else f"t1_{parent}"
     return parent
 
