@@ -1,3 +1,4 @@
+from seeklib.base.paths import SAMPLE_CAMPAIGN
 from seeklib.ui import campaigns, show
 from seeklib.ui.frame import frame
 from seeklib.ui.labelling import Labeller
@@ -20,10 +21,10 @@ with frame(
     labeller = Labeller(
         visit, "advocates", visit.decisions.advocates(visit.campaign.name), "Advocate", "Not an advocate"
     )
-    shared = (
-        visit.campaign.terms and len(visit.corpus.advocates) and visit.campaign.terms != visit.usual_campaign().terms
-    )
-    show.notes([*finder.notes, *[SHARED_LABELS] * bool(shared)])
+    notes = list(finder.notes)
+    if len(visit.corpus.advocates) and visit.campaign.name not in ("", SAMPLE_CAMPAIGN):
+        notes.append(SHARED_LABELS)
+    show.notes(notes)
     for tab, draw in zip(show.tabs(*SECTIONS), SECTIONS.values(), strict=True):
         if tab.open:
             with tab, show.explaining():

@@ -1,48 +1,34 @@
-import pandas as pd
 import streamlit as st
 
-from seeklib.ui import loading, show
+from seeklib.ui import show, stored, uploads
 from seeklib.ui.frame import frame
 from seeklib.ui.navigation import link
-from seeklib.views import View, overview
+from seeklib.views import data
 
 PURPOSE = (
-    "Load a CSV, Excel, Parquet or JSON table, or an export of Stack Exchange, X, Reddit, Bluesky, "
-    "Mastodon, Slack or Discourse. It stays on this computer."
+    "Load a CSV, Excel, Parquet or JSON table, a mailing list's archive, or an export of Stack Exchange, X, Reddit, "
+    "Bluesky, Mastodon, Slack, Discord, Telegram or Discourse. It stays on this computer."
 )
 
 with frame("Data", PURPOSE) as visit:
-    loading.sources()
-    read, add, kept = show.tabs("What was read", "Add labels, people or ties", "Stored data sets")
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        uploads.uploader("Drop a table, an export or an archive; files dropped together load as one")
+    with right:
+        uploads.path_box()
+    uploads.under_way(visit)
+    read, add, kept = show.tabs("What was read", "Add labels, people or ties", "Stored communities")
     if read.open:
         with read:
-            corpus, summary = visit.corpus, visit.corpus.summary()
-            counts = {
-                kind.capitalize(): summary[kind] for kind in ("posts", "questions", "replies", "reposts", "authors")
-            }
-            titles = {
-                "people": "Profiles",
-                "ties": "Ties",
-                "advocates": "Advocate labels",
-                "rhetorical": "Rhetorical labels",
-            }
-            counts |= {title: len(corpus.tables[table]) for table, title in titles.items() if table in corpus.tables}
-            formats = f"Read as: {', '.join(corpus.formats)}."
-            show.view(
-                View(overview.description(corpus), table=pd.DataFrame([counts]).map("{:,}".format), reading=formats),
-                "counts",
-            )
-            hidden = st.session_state.get("pseudonyms")
-            notes = [
-                (note.what, f"{note.count:,}", "" if hidden else " | ".join(note.examples))
-                for note in corpus.notes.values()
-            ]
-            finding = "What was mended or skipped" if notes else "Nothing had to be mended or skipped."
-            show.view(View(finding, table=pd.DataFrame(notes, columns=["What", "How many", "Examples"])), "notes")
+            show.view(data.counts(visit.corpus), "counts")
+            show.view(data.notes(visit.corpus, show.is_hidden()), "notes")
+            stored.column_corrections(visit)
             link("Overview", "Go to the overview")
     if add.open:
         with add:
-            loading.additions(visit)
+            titles = uploads.SIDE_TABLES
+            table = st.radio("The file holds", list(titles), format_func=titles.__getitem__, horizontal=True)
+            uploads.uploader("People may be given by id or by handle. What you add stays with the community", table)
     if kept.open:
         with kept:
-            loading.stored(visit)
+            stored.listing(visit)

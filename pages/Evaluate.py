@@ -3,6 +3,7 @@ from typing import Any
 import streamlit as st
 
 from seeklib import evaluation
+from seeklib.analysis import tuned_method
 from seeklib.evaluation.metrics import METRICS
 from seeklib.evaluation.postulates import timeliness
 from seeklib.evaluation.tasks import TASKS
@@ -20,16 +21,21 @@ QUICK: dict[str, dict[str, Any]] = {
 """Grids and curves fit many models, so they test on fewer questions."""
 
 
-def adopted(visit: Visit, task: str) -> dict[str, object]:
-    return visit.settings.setdefault("rhetorical paper" if task == "rhetorical" else TASKS[task].tuned, {})
-
-
 def comparison(visit: Visit, task: str) -> None:
-    if settings := {} if task == "wait" else adopted(visit, task):
-        with st.container(horizontal=True, vertical_alignment="center"):
+    method = tuned_method(task)
+    trial = visit.memory.get(f"{method} trial")
+    settings = visit.adopted(task) | (trial or {})
+    controls = st.container(horizontal=True, vertical_alignment="center")
+    with controls:
+        if trial:
+            show.text(f"Testing {views.described(trial)}. The other pages do not use this yet.")
+            st.button("Stop testing", on_click=visit.memory.pop, args=(f"{method} trial",), type="tertiary")
+        elif settings:
             show.text(f"With your setting: {views.described(settings)}.")
-            st.button("Back to the default", on_click=settings.clear, type="tertiary")
-    table = visit.evaluated(evaluation.evaluate, task, settings=dict(settings))
+            st.button("Back to the default", on_click=visit.adopt, args=(method, None), type="tertiary")
+    table = visit.evaluated(evaluation.evaluate, task, settings=settings)
+    if trial:
+        controls.button("Adopt these weights", on_click=visit.adopt, args=(method, trial))
     show.finding(views.headline(task, table))
     protocols = list(table.protocol.unique())
     with st.container(horizontal=True):
@@ -43,7 +49,9 @@ def comparison(visit: Visit, task: str) -> None:
 
 
 def tuning(visit: Visit, task: str) -> None:
-    grids, settings = TASKS[task].grids, adopted(visit, task)
+    grids = TASKS[task].grids
+    method = tuned_method(task)
+    settings = visit.adopted(task)
     name = (
         st.segmented_control(
             "Experiment", list(grids), default=next(iter(grids)), required=True, format_func=show.plain
@@ -55,15 +63,15 @@ def tuning(visit: Visit, task: str) -> None:
 
     def adopt() -> None:
         if (cell := show.clicked("grid")) is not None:
-            settings.update(sweep.cells[cell])
+            visit.adopt(method, sweep.cells[cell])
 
     show.view(views.settings_tried(sweep), "grid", on_click=adopt)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Adopt the best setting", on_click=settings.update, args=(sweep.best,), type="primary")
-        st.button("Back to the default", on_click=settings.clear, disabled=not settings)
+        st.button("Adopt the best setting", on_click=visit.adopt, args=(method, sweep.best), type="primary")
+        st.button("Back to the default", on_click=visit.adopt, args=(method, None), disabled=not settings)
         show.downloads(sweep.validation, "settings tried")
     show.text(
-        f"The other pages now use: {views.described(settings)}."
+        f"The other pages and the commands now use: {views.described(settings)}."
         if settings
         else "Or click any setting in the chart to use it on the other pages."
     )

@@ -31,10 +31,13 @@ with frame(
     by_topic, lacking, tail = show.tabs("Experts by topic", "Where experts are lacking", "The long tail")
     if by_topic.open:
         with by_topic:
+            titles = {
+                topic: f"{expertise.names[topic]} ({expertise.sizes[topic]:,} questions)" for topic in expertise.topics
+            }
             topic = st.selectbox(
                 "Topic",
                 expertise.topics,
-                format_func=lambda topic: f"{expertise.names[topic]} ({expertise.sizes[topic]:,} questions)",
+                format_func=show.distinct(titles).__getitem__,
                 width=520,
             )
             show.side_by_side(

@@ -5,9 +5,9 @@ from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.community import inbox
 from seeklib.text.tags import split_tags
-from seeklib.ui import cards, show
+from seeklib.ui import actions, cards, show
 from seeklib.ui.frame import Visit, frame
-from seeklib.ui.pickers import person_box, remembered
+from seeklib.ui.pickers import person_box, remembered, stored
 from seeklib.views import routing
 from seeklib.views.overview import NO_ANSWERS
 from seeklib.workspace.decisions import ASSIGNED, YES
@@ -16,12 +16,16 @@ FORUMS = {"Stack Exchange dump", "Discourse", "Reddit"}
 
 
 def filtered(visit: Visit, questions: pd.DataFrame) -> pd.DataFrame:
-    tags, named = split_tags(questions.tags), visit.display.words
-    if channels := st.multiselect(
-        "Channels", sorted(questions.channel.dropna().unique()), format_func=named, placeholder="All"
-    ):
+    def picked(label: str, values: pd.Series) -> list[str]:
+        titles = show.distinct({value: visit.display.words(value) for value in values.value_counts().index})
+        return st.multiselect(
+            label, list(titles), format_func=titles.__getitem__, placeholder="All", key=visit.key(label)
+        )
+
+    tags = split_tags(questions.tags)
+    if channels := picked("Channels", questions.channel):
         questions = questions[questions.channel.isin(channels)]
-    if wanted := st.multiselect("Tags", list(tags.value_counts().index), format_func=named, placeholder="All"):
+    if wanted := picked("Tags", tags):
         questions = questions[questions.index.isin(tags.index[tags.isin(wanted)])]
     return questions
 
@@ -64,7 +68,7 @@ with frame(
             1_000,
             width=150,
             help="The most questions that one person is suggested for. 0 means no cap.",
-            **remembered(visit, "cap", inbox.DEFAULT_CAP),
+            **stored(visit, "cap", visit.cap),
         )
     questions = visit.open_questions(router, days, backlog)
     with controls:
@@ -79,8 +83,10 @@ with frame(
         if backlog
         else f"from the last {counted(days, 'day')} of the data"
     )
-    more = f" {len(set_aside):,} more {'is' if len(set_aside) == 1 else 'are'} set aside." * (len(set_aside) > 0)
-    show.finding(f"{counted(len(plan.questions), 'open question')} {period}: {unassigned:,} unassigned.{more}")
+    finding = f"{counted(len(plan.questions), 'open question')} {period}: {unassigned:,} unassigned."
+    if len(set_aside):
+        finding += f" {len(set_aside):,} more {'is' if len(set_aside) == 1 else 'are'} set aside."
+    show.finding(finding)
     if not FORUMS.intersection(visit.corpus.formats):
         show.aside("In a chat, an answer given outside the question's thread is not seen, so it still looks open.")
     show.notes(
@@ -90,6 +96,7 @@ with frame(
         ]
     )
 
+    actions.undo_button(visit, visit.decisions.questions, visit.decisions.exclusions, visit.decisions.rhetorical)
     listed, aside, load = show.tabs("Waiting", "Set aside", "Who gets how many")
     if listed.open and len(plan.questions):
         with listed:
@@ -106,12 +113,6 @@ with frame(
                     args=(every,),
                     disabled=not every,
                     type="primary",
-                )
-                st.button(
-                    "Undo",
-                    on_click=visit.decisions.questions.undo,
-                    disabled=visit.decisions.questions.read().empty,
-                    icon=":material/undo:",
                 )
                 display = visit.display
                 show.downloads(lambda: routing.assignments(plan, display), "assignments", prominent=True)

@@ -4,12 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from seeklib.rhetoric import METHODS
-from seeklib.rhetoric.context import HASHTAGS, hashtags_in
+from seeklib.rhetoric.context import hashtags_in
 from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.ui import evidence, pickers, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.labelling import Labeller
 from seeklib.views import rhetoric
+from seeklib.workspace.decisions import NO
 
 ROWS_LISTED = 300
 
@@ -23,11 +24,10 @@ def settings(visit: Visit) -> tuple[str, dict[str, Any]]:
             format_func=lambda name: METHODS[name].label,
             **pickers.remembered(visit, "rhetorical method", "blend"),
         )
-        tags = second.text_input(
+        second.text_input(
             "Hashtags that label a question as rhetorical",
-            **pickers.remembered(visit, "labelling hashtags", " ".join(f"#{tag}" for tag in HASHTAGS)),
+            **pickers.stored(visit, "hashtags", " ".join(f"#{tag}" for tag in visit.hashtags), hashtags_in),
         )
-        visit.memory["hashtags"] = visit.hashtags = hashtags_in(tags)
         with third:
             labels = {"alpha": "RhetId: weight of shared context (α)", "beta": "RhetId: weight of sentiment shift (β)"}
             weights = {
@@ -72,8 +72,11 @@ with frame(
     if listed.open:
         with listed:
             detail = st.container()
-            wanted = st.text_input("Find a question", placeholder="Words in it", width=320).strip()
-            found = ranking[ranking.text.str.contains(wanted, case=False, regex=False)].head(ROWS_LISTED)
+            wanted = st.text_input(
+                "Find a question", placeholder="Words in it", key=visit.search_key("find question"), width=320
+            ).strip()
+            matching = ranking[ranking.text.str.contains(wanted, case=False, regex=False)]
+            found = matching.head(ROWS_LISTED)
             key = f"questions {hash(tuple(found.index))}"
 
             def choose() -> None:
@@ -93,10 +96,13 @@ with frame(
                 on_select=choose,
                 selection_mode="single-cell",
             )
-            show.aside(f"The {len(found):,} likeliest to be rhetorical. Click one to see it above.")
+            show.aside(
+                f"The {len(found):,} likeliest to be rhetorical; a download has all {len(matching):,}. "
+                "Click one to see it above."
+            )
             show.downloads(
                 lambda: display.table(
-                    ranking.reset_index(drop=True),
+                    matching.reset_index(drop=True),
                     ["author_id"],
                     ["id", *ranking.filter(like="_cues")],
                     ["text", "previous_message"],
@@ -126,4 +132,4 @@ with frame(
             labeller.files()
             st.divider()
             sincere = detector.labels.index[~detector.labels].intersection(ranking.index)
-            labeller.audit(sincere, "questions labelled as real", lambda item: card(visit, ranking.loc[item]))
+            labeller.audit(sincere, NO, "questions labelled as real", lambda item: card(visit, ranking.loc[item]))

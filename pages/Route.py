@@ -70,7 +70,7 @@ def tuning(visit: Visit, asked: Asked) -> None:
         }
         show.aside(f"These sliders {effect}.")
         if st.button("Test these weights on past questions", icon=":material/fact_check:"):
-            visit.settings.setdefault(method, {}).update(weights)
+            visit.memory[f"{method} trial"] = weights
             visit.memory["task"] = method
             go_to("Evaluate")
     with right:

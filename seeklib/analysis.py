@@ -4,14 +4,14 @@ import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import joblib
 import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.finder import AdvocateFinder
-from seeklib.base.paths import SAMPLE_NAME
+from seeklib.base.paths import SAMPLE_CAMPAIGN, SAMPLE_NAME
 from seeklib.base.progress import Progress, silent
 from seeklib.community import inbox
 from seeklib.corpus import Corpus
@@ -27,6 +27,22 @@ from seeklib.workspace.cache import DiskCache
 from seeklib.workspace.decisions import Decisions
 
 Result = TypeVar("Result")
+_SECRET_OF_THIS_RUN = secrets.token_hex()
+
+
+def _pseudonym_secret() -> str:
+    """Kept in the workspace, so that people keep their pseudonyms. A read-only one may have none."""
+    name = "pseudonym secret"
+    if not database.setting(name) and database.is_writable():
+        database.set_setting(name, secrets.token_hex(), replace=False)
+    return database.setting(name) or _SECRET_OF_THIS_RUN
+
+
+def tuned_method(task: str) -> str:
+    """The key of `Analysis.settings` that an evaluation task tunes."""
+    from seeklib.evaluation.tasks import TASKS  # slow to import, and most commands evaluate nothing
+
+    return f"{task} {TASKS[task].tuned}" if task in ("rhetorical", "wait") else TASKS[task].tuned
 
 
 @dataclass
@@ -43,6 +59,20 @@ class Analysis:
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By routing method, or "rhetorical paper" and the like."""
     cache: DiskCache = field(default_factory=DiskCache)
+
+    @classmethod
+    def as_decided(cls, corpus: Corpus, community: int | None) -> Self:
+        """With the decisions and settings of the community that has this id, and on its usual campaign."""
+        analysis = cls(corpus)
+        if community is not None:
+            analysis.decisions = decisions = Decisions(corpus, community)
+            analysis.hashtags = tuple(decisions.setting("hashtags", HASHTAGS))
+            analysis.settings = {
+                method: {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
+                for method, settings in decisions.setting("methods", {}).items()
+            }
+        analysis.campaign = analysis.usual_campaign()
+        return analysis
 
     def fitted(self, fit: Callable[..., Result], progress: Progress = silent, **arguments: Any) -> Result:
         """`fit(corpus, progress=progress, **arguments)`, from memory, else from disk, else anew."""
@@ -76,8 +106,20 @@ class Analysis:
 
     def usual_campaign(self) -> Campaign:
         """Work resumes where the last label was given; the sample opens on its ballot."""
-        labelled = self.decisions.campaigns() if self.decisions and "advocates" not in self.given_labels else []
-        return Campaign.of(next(iter(labelled), "#meadowvote" * (self.corpus.name == SAMPLE_NAME)))
+        labelled = self.decisions.campaigns() if self.decisions else []
+        if labelled:
+            return self.campaign_of(labelled[0])
+        return self.campaign_of(SAMPLE_CAMPAIGN if self.corpus.name == SAMPLE_NAME else "")
+
+    def campaign_of(self, terms: str) -> Campaign:
+        """With the dates that were stored for it."""
+        name = Campaign.of(terms).name
+        return Campaign.of(terms, *(self.decisions.setting(f"dates of {name}", []) if self.decisions else []))
+
+    @property
+    def cap(self) -> int:
+        """The most questions that one person is suggested for."""
+        return self.decisions.setting("cap", inbox.DEFAULT_CAP) if self.decisions else inbox.DEFAULT_CAP
 
     @property
     def excluded(self) -> list[str]:
@@ -88,9 +130,7 @@ class Analysis:
         return self.history.people.numbers(pd.Series(self.excluded, dtype="str"))
 
     def display_for(self, pseudonyms: bool) -> Display:
-        return self.corpus.derived(
-            Display, database.setting("pseudonym secret", secrets.token_hex()) if pseudonyms else None
-        )
+        return self.corpus.derived(Display, _pseudonym_secret() if pseudonyms else None)
 
     def _label_values(self, table: str) -> dict[str, bool]:
         """Without the notes, which no model reads."""
@@ -111,6 +151,10 @@ class Analysis:
     def detector(self, method: str = "blend", progress: Progress = silent, **settings: Any) -> RhetoricDetector:
         detector = RhetoricDetector(method, **self.settings.get(f"rhetorical {method}", {}) | settings)
         return self.fitted(detector.fit, progress, labels=self._label_values("rhetorical"), hashtags=self.hashtags)
+
+    def adopted(self, task: str) -> dict[str, Any]:
+        """The settings in force for the method that `task` tunes."""
+        return dict(self.settings.get(tuned_method(task), {}))
 
     def evaluated(
         self, experiment: Callable[..., Result], task: str, progress: Progress = silent, **options: Any
@@ -145,7 +189,7 @@ class Analysis:
             )
         )
 
-    def plan(self, router: Router, questions: pd.DataFrame, cap: int = inbox.DEFAULT_CAP) -> inbox.Plan:
+    def plan(self, router: Router, questions: pd.DataFrame, cap: int | None = None) -> inbox.Plan:
         """Suggestions for the waiting ones among `questions`."""
         waiting, excluded = questions[questions.state == "waiting"].drop(columns="state"), self.excluded
         rows = sorted(questions.index[: inbox.MOST_SUGGESTED_FOR])
@@ -157,4 +201,4 @@ class Analysis:
             for question, person in (self.decisions.assigned() if self.decisions else {}).items()
             if question in still_open
         }
-        return inbox.plan(router, waiting, options, cap, assigned)
+        return inbox.plan(router, waiting, options, self.cap if cap is None else cap, assigned)

@@ -13,8 +13,9 @@ from seeklib.cli.arguments import TASKS
 from seeklib.evaluation.tasks import TASKS as EVALUATED
 from seeklib.readers.rows import Options
 from seeklib.workspace import reading
-from seeklib.workspace.decisions import YES, Decisions
+from seeklib.workspace.decisions import YES
 from tests import planted
+from tests.workspaces import decisions_on
 
 
 @pytest.fixture
@@ -61,8 +62,10 @@ def test_an_export_in_the_input_folder_is_not_overwritten(command, tmp_path):
 def test_labels_of_a_campaign_reach_the_report_and_are_pointed_to(command, saved):
     corpus = Corpus(**planted.campaign()[0].tables)
     term = corpus.posts.text.str.extract(r"(#\w+)")[0].mode()[0].lower()
-    Decisions(corpus).advocates(term).record((f"u{number}", YES, "") for number in range(5))
-    assert f"--campaign '{term}'" in command("advocates", "campaign", "--out", "a.csv")[2]
+    decisions_on(corpus).advocates(term).record((f"u{number}", YES, "") for number in range(5))
+    assert f"accounts that used '{term}'" in command("advocates", "campaign", "--out", "a.csv")[2]
+    assert pd.read_csv("a.csv").label.sum() == 5
+    assert f"--campaign '{term}'" in command("advocates", "campaign", "--campaign", "", "--out", "a.csv")[2]
     command("report", "campaign", "--out", "r.html")
     assert "5 are labelled as advocates" in Path("r.html").read_text("utf-8")
 
@@ -91,8 +94,21 @@ def test_alpha_and_the_seed_reach_the_model(command, saved):
     assert asked() != asked("--seed", 1)
 
 
+def test_commands_use_what_was_adopted_unless_an_option_overrules_it(command, saved, forum):
+    def asked(*options):
+        return command("ask", "forum", "Slugs in the compost?", "--method", "timely", *options)[1]
+
+    default, tuned = asked(), asked("--alpha", 5)
+    decisions = decisions_on(forum)
+    decisions.set_setting("methods", {"timely": {"alpha": 5.0}})
+    decisions.set_setting("cap", 1)
+    assert (asked(), asked("--alpha", 1)) == (tuned, default)
+    command("inbox", "forum", "--method", "timely", "--out", "inbox.csv")
+    assert pd.read_csv("inbox.csv").filter(like="responder_").stack().dropna().is_unique
+
+
 def test_a_label_file_replaces_the_stored_labels_and_leaves_them_alone(command, saved, tmp_path):
-    stored = Decisions(Corpus(**planted.campaign()[0].tables)).advocates()
+    stored = decisions_on(Corpus(**planted.campaign()[0].tables)).advocates()
     stored.set("u50", YES)
     (tmp_path / "known.csv").write_text("id,label\nu1,yes\nu2,yes\nu40,no\n")
     command("advocates", "campaign", "--labels", "known.csv", "--out", "given.csv")

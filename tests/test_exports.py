@@ -30,3 +30,18 @@ def test_gexf_holds_the_ties_and_attributes():
     graph = nx.read_gexf(io.BytesIO(exports.to_gexf(nodes, Matrix(np.array([[0, 2], [0, 0]])))))
     assert dict(graph.nodes(data=True)) == {"0": {"label": "<a>", "score": 0.25}, "1": {"label": "b"}}
     assert list(graph.edges(data="weight")) == [("0", "1", 2)]
+
+
+def test_a_table_whose_first_part_is_empty_reads_back():
+    labels = pd.DataFrame({"id": ["a", "b"], "label": [1, 0], "note": ["- twice", "ok"]})
+    table = pd.concat([labels[:0], labels], ignore_index=True)
+    again = pd.read_csv(io.BytesIO(exports.to_csv(table)))
+    pd.testing.assert_frame_equal(again.assign(note=exports.restored(again.note)), labels)
+    assert exports.to_csv(labels[:0]) == b"id,label,note\n"
+
+
+def test_signed_figures_stay_as_they_are_shown():
+    figures = ["-1e-05", "-0.35 (-0.61 to -0.09)", "+0.012, p < 0.001", "-12%", "-1,200"]
+    formulae = ["-1 (sum(a1))", "-1+1", "-1, a!b", "-1 (cmd|x)"]
+    table = pd.read_csv(io.BytesIO(exports.to_csv(pd.DataFrame({"cell": figures + formulae}))))
+    assert list(table.cell) == figures + ["'" + formula for formula in formulae]

@@ -7,8 +7,10 @@ import pytest
 from seeklib import Corpus, Router
 from seeklib.analysis import Analysis
 from seeklib.community import inbox
-from seeklib.workspace.decisions import ASSIGNED, DISMISSED, YES, Decisions
+from seeklib.workspace import matching
+from seeklib.workspace.decisions import ASSIGNED, DISMISSED, YES
 from tests import planted
+from tests.workspaces import decisions_on
 
 
 def test_only_open_questions_are_listed_and_the_backlog_apart():
@@ -45,13 +47,13 @@ def test_the_capped_plan_is_the_best_possible(forum):
 
 def test_states_and_exclusions_survive_tomorrow_s_export(forum):
     def planned(corpus):
-        analysis = Analysis(corpus, Decisions(corpus))
+        analysis = Analysis.as_decided(corpus, matching.decided_by(corpus))
         router = analysis.router()
         return analysis.plan(router, analysis.open_questions(router, 60), cap=1).table().set_index("question_id")
 
     today = Corpus(forum.posts[:-5])
     first, second, third = planned(today).index[:3]
-    decisions = Decisions(today)
+    decisions = decisions_on(today)
     decisions.questions.record([(first, ASSIGNED + "bikes_expert", ""), (second, DISMISSED, "")])
     decisions.rhetorical.set(third, YES)
     decisions.exclusions.set("garden_expert", YES)

@@ -1,14 +1,17 @@
 """Every page and tab works, or says what it lacks, however little the data holds."""
 
+import re
+
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from seeklib import Corpus, load
-from seeklib.base.paths import SAMPLE, SITE
+from seeklib.base.paths import SAMPLE
 from seeklib.evaluation.tasks import TASKS
 from seeklib.ui.navigation import PAGES
-from seeklib.workspace import datasets
+from seeklib.workspace import additions
 from tests import planted
+from tests.pages import opened, press, said, with_each_tab
+from tests.workspaces import store
 
 
 def everything():
@@ -27,54 +30,48 @@ DATA = {
     "no replies": lambda: planted.musings(30)[0],
     "no times": lambda: Corpus(planted.posts(("1", "a", 0, "Why?"), ("2", "b", 1, "How?")).assign(created_at=None)),
 }
+EXPECTED = {
+    ("everything", "Data"): ["Advocate labels", "Nothing had to be mended or skipped."],
+    ("everything", "Inbox"): ["open questions from the last", "The suggestions go to"],
+    ("everything", "Route a question"): ["_expert", "Nobody has moved", "The model had not seen this question"],
+    ("everything", "Foci"): ["This circle of", "Contacts to ask"],
+    ("everything", "Experts"): ["_expert leads on", "Experts are most stretched"],
+    ("everything", "Advocates"): ["15 are labelled as advocates", "follow each other more"],
+    ("everything", "Rhetorical"): ["set aside as rhetorical", "30 labels so far, 10 of them"],
+    ("everything", "Evaluate"): ["too early to tell", "ranked an advocate above another account"],
+    ("ten rows", "Data"): ["10 posts by"],
+    ("no replies", "Experts"): ["reply_to"],
+    ("one empty post", "Inbox"): ["is_question"],
+    ("one empty post", "Advocates"): ["Fewer than two accounts"],
+    ("no times", "Route a question"): ["created_at"],
+}
 
 
-def opened(page, digest, memory=None):
-    """Yields the page once with each of its tabs open."""
-    app = AppTest.from_file(str(SITE / "app.py"), default_timeout=600).switch_page(PAGES[page][0])
-    app.session_state["data"], app.session_state[f"memory {digest}"] = digest, dict(memory or {})
-    yield app.run()
-    bars = {}
-    for bar in app.get("tab_container"):
-        labels = [tab.label for tab in bar.children.values()]
-        bars[bar.key] = labels
-    for key, labels in reversed(bars.items()):  # inner tabs first, while they are on show
-        for label in labels[1:]:
-            app.session_state[key] = label
-            yield app.run()
-
-
-def problems(page, digest):
+def texts(page, community):
     memories = {"Evaluate": [{"task": task} for task in TASKS], "Route a question": [{}, {"source": "A past question"}]}
-    return [
-        (error.message, error.stack_trace[-3:])
-        for memory in memories.get(page, [{}])
-        for app in opened(page, digest, memory)
-        for error in app.exception
-    ]
+    return [said(app) for memory in memories.get(page, [{}]) for app in with_each_tab(opened(page, community, memory))]
 
 
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("data", DATA)
-def test_no_page_fails(data, page):
-    datasets.store(corpus := DATA[data]())
-    assert not problems(page, corpus.digest)
+def test_a_page_shows_its_result_or_says_what_is_lacking(data, page):
+    shown = texts(page, store(DATA[data]()))
+    assert not re.search(r"\bnan\b|\binf\b", " ".join(shown))
+    for expected in EXPECTED.get((data, page), []):
+        assert expected in " ".join(shown)
+    assert page == "Report" or all(len(text) > 20 for text in shown)
 
 
-def test_a_page_names_the_column_that_would_switch_it_on():
-    datasets.store(corpus := DATA["no replies"]())
-    assert r"reply\_to" in next(opened("Experts", corpus.digest)).info[0].value
-
-
-def test_each_tab_is_visited(forum):
-    datasets.store(forum)
-    shown = [[table.proto.body for table in app.get("html")] for app in opened("Experts", forum.digest)]
-    assert len(shown) == 3 and len(set(map(str, shown))) == 3
-
-
-def test_pseudonyms_do_not_change_the_question(forum):
-    datasets.store(forum)
-    app = next(opened("Route a question", forum.digest, {"text": "@bikes_expert which chain?"}))
+def test_pseudonyms_do_not_change_the_question():
+    app = opened("Route a question", store(Corpus(**planted.forum(60))), {"text": "@bikes_expert which chain?"})
     app.toggle(key="pseudonyms").set_value(True).run()
-    assert "bikes_expert" not in app.text_input[0].value
+    assert "bikes_expert" not in app.text_input[0].value + said(app)
     assert app.toggle(key="pseudonyms").set_value(False).run().text_input[0].value == "@bikes_expert which chain?"
+
+
+def test_a_damaged_community_says_so_and_can_be_taken_back():
+    community = store(DATA["ten rows"]())
+    (additions.of(community.id)[0].folder / "posts.parquet").write_bytes(b"junk")
+    app = opened("Data", community, **{"tabs What was read": "Stored communities"})
+    assert "'example_posts.csv' is damaged" in said(app)
+    assert "holds no posts" in said(press(app, "Remove what this file added"))

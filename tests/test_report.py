@@ -39,7 +39,7 @@ def named():
 def test_a_default_report_names_and_quotes_nobody(named):
     page = built(named)
     assert all(f"<h2>{title}</h2>" in page for title in report.SECTIONS) and named.digest in page
-    assert not re.findall(r"(?i).{20}(?:zqid|zqpost|xanthip|quorblat|so quotable|What about the)", page)
+    assert not re.findall(r"(?i)(?:zqid|zqpost|xanthip|quorblat|so quotable|What about the)", page)
     key = Analysis(named).display_for(pseudonyms=True).key()
     assert key.pseudonym.is_unique and sum(name in page for name in key.pseudonym) >= 15
 

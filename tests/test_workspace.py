@@ -1,3 +1,5 @@
+"""Decisions and the SQLite file that holds them."""
+
 import signal
 import sqlite3
 import subprocess
@@ -8,33 +10,43 @@ from contextlib import closing
 import pandas as pd
 import pytest
 
-from seeklib import Corpus, SeeklibError
-from seeklib.workspace import datasets
-from seeklib.workspace.decisions import NO, YES, DecisionList, Decisions
-from tests import planted
+from seeklib import SeeklibError
+from seeklib.analysis import Analysis
+from seeklib.workspace.decisions import ASSIGNED, NO, YES, DecisionList, Decisions, last_change
 
 
 def test_labels_take_a_note_and_can_be_undone(forum):
-    decisions = Decisions(forum.adding("advocates", pd.DataFrame({"id": ["bikes_1", "bikes_2"], "label": [1, 1]})))
+    corpus = forum.adding("advocates", pd.DataFrame({"id": ["bikes_1", "bikes_2"], "label": [1, 1]}))
+    decisions = Decisions(corpus, 1)
     labels = decisions.advocates()
-    labels.set("bikes_1", NO, "a parody")
+    labels.set("bikes_1", YES, "a parody")
+    labels.set("bikes_1", NO)
     labels.set("bikes_2", None)
     assert decisions.labels("advocates").to_numpy().tolist() == [["bikes_1", False, "a parody"]]
-    labels.undo()
-    labels.undo()
-    assert decisions.labels("advocates").label.tolist() == [True, True]
+    for _ in range(3):
+        last_change(labels).undo()
+    assert decisions.labels("advocates").label.tolist() == [True, True] and last_change(labels) is None
 
 
-def test_decisions_follow_a_newer_export_and_reach_no_other_community_or_campaign(forum):
-    older = Decisions(Corpus(forum.posts[:600]))
-    older.advocates("#vote").set("bikes_1", YES)
-    older.exclusions.set("bikes_expert", YES)
-    for newer in (forum.posts, forum.posts[600:]):
-        assert list(Decisions(Corpus(newer)).labels("advocates", "#vote").id) == ["bikes_1"]
-        assert Decisions(Corpus(newer)).excluded() == ["bikes_expert"]
-    assert older.labels("advocates", "#other").empty
-    Decisions(planted.campaign()[0]).advocates().set("u1", YES)
-    assert Decisions(planted.musings()[0]).labels("advocates").empty  # it has a u1 too
+def test_undo_takes_back_the_last_action_of_any_kind(forum):
+    decisions = Decisions(forum, 1)
+    decisions.questions.set("q1", ASSIGNED + "bikes_1")
+    decisions.exclusions.set("bikes_2", YES)
+    Decisions(forum, 2).exclusions.set("bikes_3", YES)
+    last_change(decisions.questions, decisions.exclusions).undo()
+    assert (decisions.assigned(), decisions.excluded()) == ({"q1": "bikes_1"}, [])
+    assert Decisions(forum, 2).excluded() == ["bikes_3"]
+
+
+def test_settings_belong_to_their_community(forum):
+    decisions = Decisions(forum, 1)
+    decisions.set_setting("methods", {"blend": {"without": ("ties",)}})
+    decisions.set_setting("cap", 0)
+    decisions.set_setting("dates of chain", ["2024-02-01", None])
+    decisions.advocates("chain").set("bikes_1", YES)
+    ours, theirs = Analysis.as_decided(forum, 1), Analysis.as_decided(forum, 2)
+    assert (ours.adopted("routing"), ours.cap, ours.campaign.since) == ({"without": ("ties",)}, 0, "2024-02-01")
+    assert (theirs.adopted("routing"), theirs.cap, theirs.campaign.terms) == ({}, 5, ())
 
 
 def test_writers_at_once_lose_nothing():
@@ -62,13 +74,3 @@ def test_a_workspace_of_a_newer_version_is_left_alone(home):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(SeeklibError, match="newer seeklib"):
         DecisionList(1, "x").read()
-
-
-def test_a_data_set_reopens_whole_and_can_be_deleted(forum, home):
-    then = forum.as_of("2024-03-01")
-    datasets.store(then)
-    reopened = datasets.reopen(then.digest)
-    pd.testing.assert_frame_equal(reopened.posts, then.posts)
-    assert (reopened.now, reopened.notes, len(reopened.ties)) == (then.now, then.notes, len(then.ties))
-    datasets.delete(then.digest)
-    assert [path.name for path in home.rglob("*") if path.is_file()] == ["workspace.sqlite"]

@@ -7,3 +7,4 @@ _PACKAGE = Path(__file__).parents[1]
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 SAMPLE = SITE / "sample_data"
 SAMPLE_NAME = "Sample town"
+SAMPLE_CAMPAIGN = "#meadowvote"

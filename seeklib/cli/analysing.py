@@ -1,13 +1,18 @@
 """Running a command on an analysis: the data with the decisions and settings that apply to it."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import nullcontext
-from importlib import import_module
 from pathlib import PurePosixPath
+
+import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
+from seeklib.base.progress import Progress
+from seeklib.cli import data
+from seeklib.cli.output import Output
 from seeklib.cli.terminal import progress_bar, say
 from seeklib.corpus import Corpus
 from seeklib.corpus.times import moment
@@ -15,18 +20,16 @@ from seeklib.parallel import cluster
 from seeklib.readers import read_table
 from seeklib.readers.files import on_disk
 from seeklib.readers.rows import Options
-from seeklib.rhetoric.context import hashtags_in
+from seeklib.rhetoric.context import HASHTAGS, hashtags_in
 from seeklib.text.lexicons import WordLists
-from seeklib.workspace import database
-from seeklib.workspace.decisions import Decisions
+from seeklib.views.labels import import_problems
+from seeklib.workspace import additions, communities, matching
 
 _LABEL_TABLES = {"advocates": "advocates", "report": "advocates", "rhetorical": "rhetorical", "inbox": "rhetorical"}
 
 
-def run(options: Namespace, corpus: Corpus) -> None:
-    module, function = options.run.split(".")
-    command = getattr(import_module(f"seeklib.cli.{module}"), function)
-    analysis = _analysis(options, corpus)
+def run(command: Callable[[Analysis, Namespace, Progress], Output], options: Namespace) -> None:
+    analysis = _analysis(options)
     address = vars(options).get("scheduler")
     with cluster(address) if address else nullcontext(), progress_bar() as progress:
         text, remarks = command(analysis, options, progress)
@@ -36,27 +39,72 @@ def run(options: Namespace, corpus: Corpus) -> None:
         say(text)
 
 
-def _analysis(options: Namespace, corpus: Corpus) -> Analysis:
+def _analysis(options: Namespace) -> Analysis:
     given = vars(options).get
-    days = [given(name) and moment(given(name), options.date_order) for name in ("since", "until")]
-    analysis = Analysis(corpus, campaign=Campaign.of(given("campaign") or "", *days))
+    corpus = data.load(options)
+    if given("labels") and options.command not in ("inbox", "report"):
+        analysis = Analysis(corpus)
+    else:
+        analysis = _as_decided(corpus, options)
     if given("labels"):
         table = _LABEL_TABLES.get(given("task") or options.command)
         if not table:
             raise SeeklibError("--labels goes with the tasks advocates and rhetorical.")
-        labels, matched = corpus.match(table, read_table(options.labels, table, Options(encoding=options.encoding)))
-        if not matched.any():
-            what = "account" if table == "advocates" else "post"
-            raise SeeklibError(
-                f"No label in {options.labels} names a known {what}"
-                + "".join(f"; the first is '{first}'." for first in labels.id[:1])
-            )
-        analysis.given_labels = {"advocates": corpus.advocates, "rhetorical": corpus.rhetorical, table: labels}
-    if database.exists() and (not given("labels") or options.command in ("inbox", "report")):
-        analysis.decisions = Decisions(corpus)
+        own = {"advocates": corpus.advocates, "rhetorical": corpus.rhetorical}
+        analysis.given_labels = own | {table: _labels(corpus, table, options)}
+        analysis.campaign = Campaign()
+        analysis.hashtags = HASHTAGS
+    if "campaign" in options:
+        analysis.campaign = _campaign(analysis, options)
     if given("words"):
         with on_disk(options.words, PurePosixPath(options.words.name)).text(options.encoding) as stream:
             analysis.word_lists = WordLists.parse(stream.read())
     if given("hashtags"):
         analysis.hashtags = hashtags_in(options.hashtags)
     return analysis
+
+
+def _as_decided(corpus: Corpus, options: Namespace) -> Analysis:
+    stored = data.stored_community(options)
+    if stored and not options.decisions_of:
+        return Analysis.as_decided(corpus, stored.decided_by)
+    community = _deciding_community(corpus, options)
+    if community is None:
+        return Analysis.as_decided(corpus, None)
+    return Analysis.as_decided(additions.with_side_tables(corpus, community), community)
+
+
+def _deciding_community(corpus: Corpus, options: Namespace) -> int | None:
+    if options.decisions_of:
+        chosen = communities.named(options.decisions_of)
+        if chosen is None:
+            raise SeeklibError(f"There is no stored community '{options.decisions_of}'.")
+        return chosen.decided_by
+    if options.data == ["sample"]:
+        return next((found.decided_by for found in communities.stored() if found.kind == communities.SAMPLE), None)
+    community = matching.decided_by(corpus)
+    for other in matching.sharing_accounts(corpus) if community is None else []:
+        say(
+            f"The decisions of '{other.name}' were not applied, since it shares accounts with this data but no "
+            f"posts. To apply them, add --decisions-of '{other.name}', or add the data to it with `seeklib add`.",
+            aside=True,
+        )
+    return community
+
+
+def _labels(corpus: Corpus, table: str, options: Namespace) -> pd.DataFrame:
+    checked = corpus.check(table, read_table(options.labels, table, Options(encoding=options.encoding)))
+    if checked.rows.empty:
+        what = "account" if table == "advocates" else "post"
+        first = "".join(f"; the first is '{item}'" for item in checked.unmatched[:1])
+        raise SeeklibError(f"No label in {options.labels} names a known {what}{first}.")
+    for problem in import_problems(checked):
+        say(f"{options.labels}: {problem}", aside=True)
+    return checked.rows
+
+
+def _campaign(analysis: Analysis, options: Namespace) -> Campaign:
+    campaign = analysis.campaign if options.campaign is None else analysis.campaign_of(options.campaign)
+    since = moment(options.since, options.date_order) if options.since else campaign.since
+    until = moment(options.until, options.date_order) if options.until else campaign.until
+    return Campaign.of(campaign.name, since, until)

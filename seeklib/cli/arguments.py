@@ -31,6 +31,7 @@ def _data_commands(commands: Any) -> None:
     inspect = _command(commands, "data.inspect", "Show what was read, mended and skipped.")
     inspect.add_argument("--json", action="store_true")
     _output(_command(commands, "data.convert", "Write the data as Parquet tables."), "a folder")
+    _command(commands, "data.add", "Add an export to a stored community, creating it if need be.", to_community=True)
 
 
 def _browsing_commands(commands: Any) -> None:
@@ -123,10 +124,18 @@ def _result_commands(commands: Any) -> None:
         _scheduler(command)
 
 
-def _command(commands: Any, run: str, summary: str, data: str = "+") -> argparse.ArgumentParser:
+def _command(
+    commands: Any, run: str, summary: str, data: str = "+", to_community: bool = False
+) -> argparse.ArgumentParser:
     command = commands.add_parser(run.split(".")[1], help=summary, description=summary)
     command.set_defaults(run=run)
-    command.add_argument("data", metavar="DATA", nargs=data, help="files, folders or archives, or 'sample'")
+    if to_community:
+        command.add_argument("name", metavar="NAME", help="from then on, it serves as DATA")
+    command.add_argument(
+        "data", metavar="DATA", nargs=data, help="files, folders or archives; a stored community; or 'sample'"
+    )
+    if not run.startswith("data."):
+        command.add_argument("--decisions-of", metavar="NAME", help="apply this stored community's decisions to DATA")
     reading = command.add_argument_group("reading the data")
     reading.add_argument(
         "--map",
@@ -138,6 +147,10 @@ def _command(commands: Any, run: str, summary: str, data: str = "+") -> argparse
     )
     reading.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
     reading.add_argument("--date-order", choices=("day-first", "month-first"), help="for dates such as 01/02/2024")
+    reading.add_argument(
+        "--header-row", type=_whole_number, metavar="N", help="the row with the columns' names, from 1"
+    )
+    reading.add_argument("--private-messages", action="store_true", help="read Slack's direct messages too")
     reading.add_argument("--as-of", metavar="TIME", help="take this as now, and leave out later posts")
     return command
 

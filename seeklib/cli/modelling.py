@@ -1,13 +1,11 @@
 """The commands that fit a model."""
 
 from argparse import Namespace
-from dataclasses import replace
 from typing import Any
 
 from seeklib.analysis import Analysis
 from seeklib.base.progress import Progress, part
 from seeklib.cli.output import Output, save
-from seeklib.community.inbox import DEFAULT_CAP
 from seeklib.community.inbox import notes as inbox_notes
 
 
@@ -27,15 +25,25 @@ def ask(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
         f"score {row.score:.3f}\n    {row.reasons}"
         for row in ranked.itertuples()
     ]
-    return "\n".join(
-        [*(lines or ["There is nobody to suggest."]), "", wait_sentence(router.wait(question))]
-    ), router.notes(question)
+    return "\n".join([*(lines or ["There is nobody to suggest."]), "", wait_sentence(router.wait(question))]), [
+        *router.notes(question),
+        *_adopted(analysis, router.method),
+    ]
 
 
 def route(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     router = analysis.router(options.method or "blend", options.start, part(progress, 0, 0.5), **_settings(options))
     save(router.replay(options.top, analysis.excluded, part(progress, 0.5, 1)), options.out)
-    return "", router.notes()
+    return "", [*router.notes(), *_adopted(analysis, router.method)]
+
+
+def _adopted(analysis: Analysis, method: str) -> list[str]:
+    settings = analysis.settings.get(method)
+    return (
+        [f"With the settings adopted on the Evaluate page, unless an option overrules them: {settings}"]
+        if settings
+        else []
+    )
 
 
 def advocates(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
@@ -45,11 +53,15 @@ def advocates(analysis: Analysis, options: Namespace, progress: Progress) -> Out
 
 
 def _other_campaigns(analysis: Analysis) -> list[str]:
+    own = analysis.campaign
+    remarks = []
+    if own.terms:
+        remarks.append(f"Only accounts that used '{own.name}' are compared; --campaign '' compares everyone.")
+    if own.since or own.until:
+        remarks.append(f"The campaign runs from {own.since or 'the start'} to {own.until or 'the end'}.")
     names = analysis.decisions.campaigns() if analysis.decisions else []
-    return [
-        f"Labels are stored for another campaign: --campaign '{name}'"
-        for name in names
-        if name != analysis.campaign.name
+    return remarks + [
+        f"Labels are stored for another campaign: --campaign '{name}'" for name in names if name != own.name
     ]
 
 
@@ -62,7 +74,7 @@ def rhetorical(analysis: Analysis, options: Namespace, progress: Progress) -> Ou
 def inbox(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     router = analysis.router(options.method or "blend", progress=part(progress, 0, 0.6), **_settings(options))
     questions = analysis.open_questions(router, options.days, options.backlog)
-    plan = analysis.plan(router, questions, DEFAULT_CAP if options.cap is None else options.cap)
+    plan = analysis.plan(router, questions, options.cap)
     save(plan.table(part(progress, 0.7, 1)), options.out)
     counts = ", ".join(f"{count:,} {state}" for state, count in questions.state.value_counts().items()) or "none"
     return "", [f"Open questions: {counts}.", *inbox_notes(questions), *router.notes()]
@@ -70,11 +82,14 @@ def inbox(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
 
 def evaluate(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     from seeklib import evaluation
+    from seeklib.evaluation.tasks import TASKS
     from seeklib.views.evaluation import headline, scores
 
     settings = _settings(options)
     setup = {"seed": settings.pop("random_state", 0), "questions": max(options.questions, 1)}
     methods = options.method and options.method.split(",")
+    if not methods or TASKS[options.task].tuned in methods:
+        settings = analysis.adopted(options.task) | settings
     table = analysis.evaluated(evaluation.evaluate, options.task, progress, methods=methods, settings=settings, **setup)
     if options.out:
         save(table, options.out)
@@ -91,9 +106,8 @@ def evaluate(analysis: Analysis, options: Namespace, progress: Progress) -> Outp
 def report(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     from seeklib.report import build
 
-    if not options.campaign:
-        analysis.campaign = replace(analysis.campaign, terms=analysis.usual_campaign().terms)
-    analysis.settings = {method: _settings(options) for method in ("blend", "experts")}
+    for method in ("blend", "experts"):
+        analysis.settings[method] = analysis.settings.get(method, {}) | _settings(options)
     save(build(analysis, options.real_names, progress=progress).encode(), options.out)
     if options.key:
         save(analysis.display_for(pseudonyms=True).key(), options.key)

@@ -94,9 +94,8 @@ def _open_questions(analysis: Analysis, display: Display) -> Iterator[View]:
         if count > len(shown)
         else ""
     )
-    reading += (
-        f"Rhetorical and dismissed questions are left out, and nobody is suggested more than {inbox.DEFAULT_CAP} times."
-    )
+    reading += "Rhetorical and dismissed questions are left out"
+    reading += f", and nobody is suggested more than {counted(analysis.cap, 'time')}." if analysis.cap else "."
     yield View(finding, table=pd.DataFrame(columns).dropna(axis=1, how="all"), reading=reading)
 
 

@@ -1,5 +1,7 @@
 """The Advocates page's parts."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -15,10 +17,11 @@ from seeklib.text.lexicons import WordLists
 from seeklib.ui import evidence, show
 from seeklib.ui.frame import Visit
 from seeklib.ui.labelling import Labeller
-from seeklib.ui.loading import saved
 from seeklib.ui.pickers import remembered
+from seeklib.ui.uploads import saved
 from seeklib.views import campaign, exports
 from seeklib.views.account import Profile
+from seeklib.workspace.decisions import YES
 
 ROWS_LISTED = 500
 
@@ -31,31 +34,25 @@ def _popular_hashtags(history: History) -> list[str]:
 
 
 def choose(visit: Visit) -> str:
-    """Sets the visit's campaign and word lists, and returns the method."""
-    labelled, memory = visit.decisions.campaigns(), visit.memory
-    default = memory.get("terms", visit.campaign.name)
-    popular = visit.computed(_popular_hashtags, visit.history)
-    options = list(dict.fromkeys(["", default, *labelled, *popular]))
+    """Lets the visitor choose the campaign and the word lists, and returns the method."""
+    memory = visit.memory
+    current = memory["terms"] = visit.campaign.name
+    offered = ["", current, *visit.decisions.campaigns(), *visit.computed(_popular_hashtags, visit.history)]
+    titles = show.distinct(
+        {terms: visit.display.words(terms) if terms else "Everyone in the data" for terms in offered}
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        terms = st.selectbox(
+        st.selectbox(
             "Campaign: pick, or type hashtags and keywords",
-            options,
-            format_func=lambda terms: visit.display.words(terms) if terms else "Everyone in the data",
+            list(titles),
+            format_func=lambda terms: titles.get(terms, terms),
             accept_new_options=True,
-            help="Accounts that used any of them are compared. Separate "
-            "keywords with commas. "
-            "Each campaign keeps its own labels.",
+            help="Accounts that used any of them are compared. Separate keywords with commas. "
+            "Each campaign keeps its own labels and dates.",
             width=380,
-            **remembered(visit, "terms", default),
+            **remembered(visit, "terms", current),
         )
-        limits = {
-            "value": None,
-            "width": 130,
-            "min_value": "1900-01-01",
-            "max_value": "2200-01-01",
-            "format": "YYYY-MM-DD",
-        }
-        since, until = (st.date_input(label, **limits, **remembered(visit, label, None)) for label in ("From", "To"))  # type: ignore[call-overload]
+        _dates(visit)
         with st.popover("Method and word lists", icon=":material/tune:"):
             method = st.radio(
                 "Method",
@@ -66,16 +63,52 @@ def choose(visit: Visit) -> str:
             if upload := st.file_uploader("Your own word lists: a LIWC .dic, or lines of word,category"):
                 with show.explaining(), saved([upload]) as (path,), on_disk(path, path).text(None) as stream:  # type: ignore[arg-type]
                     memory["word_lists"] = visit.word_lists = WordLists.parse(stream.read())
-    memory["campaign"] = visit.campaign = Campaign.of(terms or "", since, until)
+    _offer_labels(visit)
     return method
+
+
+def _dates(visit: Visit) -> None:
+    keys = {label: visit.key(f"campaign {label}") for label in ("From", "To")}
+
+    def store() -> None:
+        days = [st.session_state[key] for key in keys.values()]
+        visit.decisions.set_setting(f"dates of {visit.campaign.name}", [day and day.isoformat() for day in days])
+
+    for (label, key), day in zip(keys.items(), (visit.campaign.since, visit.campaign.until), strict=True):
+        st.session_state[key] = day and date.fromisoformat(day)
+        st.date_input(label, None, "1900-01-01", "2200-01-01", key, on_change=store, format="YYYY-MM-DD", width=130)
+
+
+def _offer_labels(visit: Visit) -> None:
+    """Adding or dropping a keyword makes another campaign, which has no labels yet."""
+    decisions = visit.decisions
+    own = decisions.advocates(visit.campaign.name)
+    if own.values():
+        return
+    for name in decisions.campaigns():
+        labels = decisions.advocates(name).read().dropna(subset="value")
+        if len(labels) and (not name or set(Campaign.of(name).terms) & set(visit.campaign.terms)):
+            source = f"“{visit.display.words(name)}”" if name else "“Everyone in the data”"
+            st.button(
+                show.plain(f"Carry over the {counted(len(labels), 'label')} of {source}"),
+                f"carry {name}",
+                on_click=own.record,
+                args=(list(labels[["value", "note"]].itertuples()),),
+            )
 
 
 def _searched(visit: Visit, finder: AdvocateFinder, ranking: pd.DataFrame) -> pd.DataFrame:
     left, right = st.columns(2)
-    if name := left.text_input("Find an account", placeholder="Name or id").strip().lstrip("@"):
+    if (
+        name := left.text_input("Find an account", placeholder="Name or id", key=visit.search_key("find account"))
+        .strip()
+        .lstrip("@")
+    ):
         names = pd.Series(visit.display.names(ranking.id), ranking.index, dtype="str")
         ranking = ranking[names.str.contains(name, case=False, regex=False) | (ranking.id == name)]
-    if words := right.text_input("Find by what was posted", placeholder="Words or a hashtag").strip():
+    if words := right.text_input(
+        "Find by what was posted", placeholder="Words or a hashtag", key=visit.search_key("find posted")
+    ).strip():
         accounts = finder.accounts
         ranking = ranking[
             ranking.id.isin(accounts.ids[np.unique(accounts.owners[posts_with(visit.history, words)[accounts.rows]])])
@@ -105,7 +138,8 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
     left, right = st.columns([5, 6], gap="large")
     with left:
         everyone, memory = finder.ranking(), visit.memory
-        found = _searched(visit, finder, everyone).head(ROWS_LISTED)
+        matching = _searched(visit, finder, everyone)
+        found = matching.head(ROWS_LISTED)
         view, key = campaign.ranking(finder, visit.display, found), f"accounts {hash(tuple(found.id))}"
         show.finding(view.finding)
 
@@ -125,7 +159,7 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
         )
         show.aside(f"Click an account to see its evidence. {view.reading}")
         display = visit.display
-        show.downloads(lambda: display.table(everyone, ["id"], ["name"]), "accounts", prominent=True)
+        show.downloads(lambda: display.table(matching, ["id"], ["name"]), "accounts", prominent=True)
     with right:
         if found.empty:
             show.notes(["No account matches."])
@@ -193,6 +227,7 @@ def labels(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
     known, truth = finder.known
     labeller.audit(
         finder.accounts.ids[known[truth]],
+        YES,
         "accounts labelled as advocates",
         lambda account: st.html(profile(visit, finder, account).marked_posts(5)),
     )

@@ -8,6 +8,7 @@ import streamlit as st
 from seeklib.base.phrases import day, duration
 from seeklib.community.inbox import Plan
 from seeklib.ui import show
+from seeklib.ui.actions import deliberately
 from seeklib.ui.frame import Visit
 from seeklib.ui.navigation import go_to
 from seeklib.ui.pickers import typed_from
@@ -52,7 +53,13 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
                     icon=":material/check:",
                     color="green",
                 )
-                st.button("Unassign", key=f"unassign {item}", on_click=states.set, args=(item, None), type="tertiary")
+                st.button(
+                    "Unassign",
+                    key=f"unassign {item}",
+                    on_click=deliberately(item, states.set),
+                    args=(item, None),
+                    type="tertiary",
+                )
             return
         responders = plan.responders(row)
         for column, person, name in zip(
@@ -61,8 +68,8 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
             with column.container(gap="xxsmall"):
                 st.button(
                     show.plain(f"Assign to {name}"),
-                    key=f"assign {item} {person.rank}",
-                    on_click=states.set,
+                    key=f"assign {item} {person.person_id}",
+                    on_click=deliberately(item, states.set),
                     args=(item, ASSIGNED + person.person_id),
                 )
                 show.aside(display.sentence(person.reasons))
@@ -75,7 +82,7 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
             st.button(
                 "Not a real question",
                 key=f"rhetorical {item}",
-                on_click=visit.decisions.rhetorical.set,
+                on_click=deliberately(item, visit.decisions.rhetorical.set),
                 args=(item, YES),
                 type="tertiary",
                 icon=":material/format_quote:",
@@ -83,7 +90,7 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
             st.button(
                 "Dismiss",
                 key=f"dismiss {item}",
-                on_click=states.set,
+                on_click=deliberately(item, states.set),
                 args=(item, DISMISSED),
                 type="tertiary",
                 icon=":material/close:",
@@ -98,11 +105,17 @@ def set_aside(visit: Visit, question: pd.Series) -> None:
         with st.container(horizontal=True):
             if question.state == "dismissed":
                 st.button(
-                    "Put it back", key=f"restore {item}", on_click=visit.decisions.questions.set, args=(item, None)
+                    "Put it back",
+                    key=f"restore {item}",
+                    on_click=deliberately(item, visit.decisions.questions.set),
+                    args=(item, None),
                 )
                 return
             st.button(
-                "It is a real question", key=f"real {item}", on_click=visit.decisions.rhetorical.set, args=(item, NO)
+                "It is a real question",
+                key=f"real {item}",
+                on_click=deliberately(item, visit.decisions.rhetorical.set),
+                args=(item, NO),
             )
             if st.button("See why", key=f"why {item}", type="tertiary", icon=":material/format_quote:"):
                 visit.memory["question"] = item

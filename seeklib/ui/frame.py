@@ -1,9 +1,8 @@
 """What every page starts with. A deep link runs a page without app.py, so each page sets itself up."""
 
-import os
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 import joblib
@@ -13,17 +12,14 @@ from seeklib import report
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress, silent
-from seeklib.corpus import Corpus
-from seeklib.readers import load
-from seeklib.ui import jobs, navigation, show
-from seeklib.ui.server import OPENS_ON
+from seeklib.ui import jobs, navigation, opening, show
 from seeklib.views import TABLE_STYLE
 from seeklib.views.display import Display
-from seeklib.workspace import datasets
+from seeklib.workspace.communities import Community
 from seeklib.workspace.decisions import Decisions
 
 Result = TypeVar("Result")
-SAMPLE = "sample"
+_STYLE = "[data-testid=stMainBlockContainer] { padding-inline: 2.5rem; max-width: 90rem }"
 
 
 @dataclass
@@ -31,7 +27,7 @@ class Visit(Analysis):
     """One visitor's analysis. Fits run as background jobs, behind a progress bar."""
 
     decisions: Decisions = None  # type: ignore[assignment]
-
+    community: Community = field(init=False)
     cancellable: bool = False
     """Whether the progress bars have a button that stops the work."""
 
@@ -40,22 +36,32 @@ class Visit(Analysis):
 
     @property
     def memory(self) -> dict[str, Any]:
-        """The visitor's choices for this data set, which carry over from page to page."""
-        return st.session_state.setdefault(f"memory {self.corpus.digest}", {})
+        """The visitor's choices for this community, which carry over from page to page."""
+        return st.session_state.setdefault(self.key("memory"), {})
 
     @property
     def display(self) -> Display:
-        return self.display_for(pseudonyms=bool(st.session_state.get("pseudonyms")))
+        return self.display_for(pseudonyms=show.is_hidden())
 
     def key(self, name: str) -> str:
-        """A widget key, so that one data set's choices are not applied to another."""
-        return f"{name} {self.corpus.digest}"
+        """A widget key, so that one community's choices are not applied to another."""
+        return f"{name} of {self.community.id}"
+
+    def search_key(self, name: str) -> str:
+        """For a box that may have a real name typed in it, and so starts empty under pseudonyms."""
+        return self.key(f"{name}, hidden" if show.is_hidden() else name)
+
+    def adopt(self, method: str, settings: dict[str, Any] | None) -> None:
+        """Store settings for every page and command, or with None go back to the default. Sliders follow."""
+        adopted = {} if settings is None else self.settings.get(method, {}) | settings
+        self.decisions.set_setting("methods", self.settings | {method: adopted})
+        for name in [name for name in self.memory if name.startswith((f"{method} slider", f"{method} trial"))]:
+            del self.memory[name]
 
     def report(self, real_names: bool, sections: tuple[str, ...]) -> str:
         """The report's HTML, made anew only when a decision or a setting has changed."""
         analysis = self.detached()
-        choices = self.decisions.version(), self.campaign, self.word_lists, self.hashtags, self.settings
-        key = joblib.hash((choices, real_names, sections))
+        key = joblib.hash((self.decisions.version(), self.campaign, self.word_lists, real_names, sections))
 
         def build(progress: Progress) -> str:
             return self.corpus.cached(report.build, key, lambda: report.build(analysis, real_names, sections, progress))
@@ -67,35 +73,20 @@ class Visit(Analysis):
         return Analysis(**{field.name: getattr(self, field.name) for field in fields(Analysis)})
 
 
-@st.cache_resource(max_entries=8, show_spinner="Opening the data…")
-def corpus_of(digest: str) -> Corpus:
-    return load(SAMPLE) if digest == SAMPLE else datasets.reopen(digest)
-
-
-def switch_to(digest: str) -> None:
-    st.session_state["data"] = digest
-
-
-def _chosen_corpus() -> Corpus:
-    default = os.environ.get(OPENS_ON, SAMPLE)
-    digest = st.session_state.setdefault("data", st.query_params.get("data", default))
-    try:
-        corpus = corpus_of(digest)
-    except SeeklibError as error:
-        st.warning(show.plain(f"{error} Showing the sample."))
-        switch_to(digest := SAMPLE)
-        corpus = corpus_of(SAMPLE)
-    # In the address, the choice survives a reload and a restart.
-    if st.query_params.get("data", default) != digest:
-        st.query_params["data"] = digest
-    return corpus
+def _visit() -> Visit:
+    community, corpus = opening.chosen()
+    visit = Visit.as_decided(corpus, community.decided_by)
+    visit.community = community
+    if "terms" in visit.memory:
+        visit.campaign = visit.campaign_of(visit.memory["terms"] or "")
+    visit.word_lists = visit.memory.get("word_lists", visit.word_lists)
+    return visit
 
 
 def _sidebar(visit: Visit) -> None:
     st.header("seeklib", anchor=False)
     navigation.menu()
-    hidden = st.session_state.get("pseudonyms")
-    show.text("Your data" if hidden and not visit.corpus.synthetic else visit.corpus.name)
+    show.text(opening.title(visit.community))
     if visit.corpus.synthetic:
         st.badge("Synthetic: no real people", icon=":material/science:", color="orange")
     explanation = (
@@ -111,25 +102,16 @@ def _sidebar(visit: Visit) -> None:
 def frame(title: str, purpose: str) -> Iterator[Visit]:
     """`purpose` is the one sentence that says what the page shows."""
     st.set_page_config(f"{title} · seeklib", layout="wide", initial_sidebar_state=220)
-    st.html(
-        f"<style>{TABLE_STYLE} [data-testid=stMainBlockContainer] "
-        f"{{ padding-inline: 2.5rem; max-width: 90rem }}</style>"
-    )
+    st.html(f"<style>{TABLE_STYLE} {show.STYLE} {_STYLE}</style>")
     st.title(title, anchor=False)
     st.caption(purpose)
     try:
-        corpus = _chosen_corpus()
-        visit = Visit(corpus, Decisions(corpus))
+        visit = _visit()
     except (SeeklibError, OSError) as error:
-        st.error(show.plain(str(error)))
+        st.error(show.plain(show.cause_of(error)))
         st.stop()
-    if "campaign" not in visit.memory:
-        visit.campaign = visit.usual_campaign()
-    visit.settings = visit.memory.setdefault("settings", {})
-    vars(visit).update(
-        {name: visit.memory[name] for name in ("campaign", "word_lists", "hashtags") if name in visit.memory}
-    )
     with st.sidebar:
         _sidebar(visit)
     with show.explaining():
+        opening.ask_about_decisions(visit.community, visit.corpus)
         yield visit

@@ -1,6 +1,6 @@
 """Choosing a question or a person. Each choice is remembered from page to page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,13 @@ from seeklib.views.display import Display
 NEW, PAST = "A new question", "A past question"
 PEOPLE_LISTED, QUESTIONS_LISTED = 1_500, 200
 _SAMPLE_QUESTION = "Our boiler keeps losing pressure and the radiators upstairs are cold. Can I fix it myself?"
+
+
+def stored(visit: Visit, name: str, value: Any, encode: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and store its changes as the community's setting `name`."""
+    key = visit.key(name)
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: visit.decisions.set_setting(name, encode(st.session_state[key]))}
 
 
 def remembered(visit: Visit, name: str, default: Any) -> dict[str, Any]:
@@ -57,7 +64,13 @@ def _example(history: History) -> dict[str, Any]:
 def typed_from(history: History, row: int) -> dict[str, Any]:
     post = history.posts.iloc[row].fillna({"tags": ""})
     text, asker = " ".join(post.text.split()), post.author_id if pd.notna(post.author_id) else None
-    return {"text": text, "asker": asker, "tags": post.tags, "given": (text, post.tags), "source": NEW}
+    return {
+        "text": text,
+        "asker": asker,
+        "tags": post.tags,
+        "given": {"text": text, "asker": asker, "tags": post.tags},
+        "source": NEW,
+    }
 
 
 def _regulars(display: Display) -> dict[str, str]:
@@ -68,14 +81,16 @@ def _regulars(display: Display) -> dict[str, str]:
 
 def person_box(visit: Visit, label: str, name: str, default: str | None = None, **options: Any) -> str | None:
     """Lists the most active people; anyone else is found by typing their id or name."""
-    people, chosen = visit.history.people, visit.memory.get(name, default)
+    chosen = visit.memory.get(name, default)
+    mistake = ""
     if chosen is not None:
         try:
-            number = people.find(chosen)
-        except SeeklibError:
-            visit.memory[name] = None
-            raise
-        visit.memory[name] = chosen = people.ids[number] if number >= 0 else None
+            number = visit.display.find(chosen)
+        except SeeklibError as error:
+            number = -1
+            mistake = "No one person has that name." if visit.display.hidden else error.cause
+        chosen = visit.history.people.ids[number] if number >= 0 else None
+        visit.memory[name] = chosen
     display = visit.display
     names = visit.computed(_regulars, display)
     if chosen is not None and chosen not in names:
@@ -89,6 +104,8 @@ def person_box(visit: Visit, label: str, name: str, default: str | None = None, 
         **remembered(visit, name, default),
         **options,
     )
+    if mistake:
+        st.warning(show.plain(mistake))
     return chosen
 
 
@@ -130,19 +147,30 @@ def question(visit: Visit) -> Asked:
         return _past_question(visit)
     example = visit.computed(_example, history)
     wide, narrow, narrower = st.columns([6, 2.2, 1.6])
-    given = visit.memory.setdefault("given", (example["text"], example["tags"]))
-    if visit.memory.get("text", given[0]) != given[0] and visit.memory.get("tags") == given[1]:
-        visit.memory.update(tags="", given=("", ""))  # they came with another question, and would skew this one
-    typed, text = remembered(visit, "text", example["text"]), visit.memory["text"]
-    if visit.display.hidden:
-        st.session_state[typed["key"]] = visit.display.quote(text, 1_000)
-    wide.text_input("Question", placeholder="Type a question and press Enter", **typed)
+    memory = visit.memory
+    given = memory.setdefault("given", {name: example[name] for name in ("text", "asker", "tags")})
+    if memory.get("text", given["text"]) != given["text"]:  # the asker and the tags came with another question
+        memory.update(
+            {name: blank for name, blank in (("asker", None), ("tags", "")) if memory.get(name) == given[name]}
+        )
+        memory["given"] = {"text": memory["text"], "asker": None, "tags": ""}
+    with wide:
+        text = _text_box(visit, "Question", "text", example["text"], "Type a question and press Enter")
     with narrow:
         asker = person_box(visit, "Asked by", "asker", example["asker"], placeholder="A newcomer")
-    tags = narrower.text_input("Tags", placeholder="Optional", **remembered(visit, "tags", example["tags"]))
+    with narrower:
+        tags = _text_box(visit, "Tags", "tags", example["tags"], "Optional")
     if not text.strip():
         raise SeeklibError("Type a question to see whom to ask.")
     return Asked(history.new_question(text, asker, tags), None, np.zeros(0, int))
+
+
+def _text_box(visit: Visit, label: str, name: str, default: str, placeholder: str) -> str:
+    """Under pseudonyms it shows its text disguised, and still returns the real one."""
+    binding = remembered(visit, name, default)
+    st.session_state[binding["key"]] = visit.display.disguised(visit.memory[name])
+    st.text_input(label, placeholder=placeholder, **binding)
+    return visit.memory[name]
 
 
 def _past_question(visit: Visit) -> Asked:
@@ -152,16 +180,19 @@ def _past_question(visit: Visit) -> Asked:
     rows = rows[np.isin(rows, history.answers.question)][::-1][:QUESTIONS_LISTED]
     if not len(rows):
         raise SeeklibError("None of the latest questions was answered.")
-    first = (history.posted.first(history.authors[rows].clip(0)) == history.times[rows]).tolist()
-    titles = {
-        int(row): f"{day(post.created_at)} · {name}{' (first post)' * is_new}: {display.quote(post.text, 110)}"
-        for row, post, name, is_new in zip(
-            rows, history.posts.iloc[rows].itertuples(), display.of(history.authors[rows]), first, strict=True
-        )
-    }
-    row = st.selectbox(
-        "Question", list(titles), format_func=titles.__getitem__, **remembered(visit, "past", int(rows[0]))
+    is_first = history.posted.first(history.authors[rows].clip(0)) == history.times[rows]
+    askers = pd.Series(display.of(history.authors[rows])) + np.where(is_first, " (first post)", "")
+    posts = history.posts.iloc[rows]
+    titles = show.distinct(
+        {
+            post.post_id: f"{day(post.created_at)} · {asker}: {display.quote(post.text, 110)}"
+            for post, asker in zip(posts.itertuples(), askers, strict=True)
+        }
     )
+    if visit.memory.get("past") not in titles:
+        visit.memory["past"] = posts.post_id.iloc[0]
+    chosen = st.selectbox("Question", list(titles), format_func=titles.__getitem__, **remembered(visit, "past", None))
+    row = int(rows[list(titles).index(chosen)])
     show.aside(display.quote(history.posts.text.array[row], 600))
     return Asked(history.question(row), until, history.answerers_of(row), row)
 
@@ -178,5 +209,8 @@ def weight_slider(
     start = visit.settings.get(method, {}).get(name, default)
     options = sorted({*map(float, steps), float(start)})
     return st.select_slider(
-        label, options, format_func="{:g}".format, **remembered(visit, f"{method} {name} from {start}", float(start))
+        label,
+        options,
+        format_func="{:g}".format,
+        **remembered(visit, f"{method} slider {name} from {start}", float(start)),
     )

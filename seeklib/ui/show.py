@@ -2,22 +2,30 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from seeklib.base.errors import SeeklibError
-from seeklib.views import View, exports, table_html
+from seeklib.views import View, exports, safe, table_html
 
-_CHART_TOOLS = {
-    "displaylogo": False,
-    "modeBarButtons": [["toImage", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
-    "toImageButtonOptions": {"scale": 2, "filename": "seeklib-chart"},
-}
+_TITLE_HEIGHT = 44
+STYLE = f"""
+[data-testid=stPlotlyChart] {{ margin-top: -{_TITLE_HEIGHT}px; clip-path: inset({_TITLE_HEIGHT}px -99px -99px) }}
+[data-testid=stPlotlyChart] .modebar-container {{ margin-top: {_TITLE_HEIGHT}px }}
+"""
+"""A chart carries its finding as a title, for when it is saved as a picture. On the page that strip is cut away."""
+
+
+def is_hidden() -> bool:
+    """Whether the visitor has switched on the pseudonyms."""
+    return bool(st.session_state.get("pseudonyms"))
 
 
 def plain(text: str) -> str:
@@ -52,7 +60,13 @@ def explaining() -> Iterator[None]:
     try:
         yield
     except SeeklibError as error:
-        notes([str(error)])
+        notes([cause_of(error)])
+
+
+def cause_of(error: Exception) -> str:
+    """Without advice about commands and, under pseudonyms, without what it quotes: a name, a file or a row."""
+    cause = error.cause if isinstance(error, SeeklibError) else str(error)
+    return re.sub(r"(?<!\w)'.*?'(?!\w)", "'…'", cause) if is_hidden() else cause
 
 
 def downloads(
@@ -91,18 +105,27 @@ def view(shown: View | Callable[[], View], name: str, on_click: Any = "ignore") 
         shown = shown() if callable(shown) else shown
         finding(shown.finding)
         if shown.figure:
-            st.plotly_chart(
-                shown.figure,
-                key=name,
-                config=_CHART_TOOLS,
-                on_select=on_click,
-                selection_mode="points",
-                alt=shown.finding,
-            )
+            _chart(shown.figure, shown.finding, name, on_click)
         if shown.table is not None:
             table(shown.table, name, shown.reading)
         elif shown.reading:
             aside(shown.reading)
+
+
+def _chart(figure: go.Figure, title: str, name: str, on_click: Any) -> None:
+    if not figure.layout.title.text:  # a cached figure comes here again
+        lines = [*textwrap.wrap(title, 125, max_lines=2), " "][:2]
+        figure.layout.title = {
+            "text": "<br>".join(safe(lines)), "font": {"size": 13}, "x": 0.01, "y": 1, "yref": "container",
+            "yanchor": "top", "pad": {"t": 13}, "automargin": True,
+        }  # fmt: skip
+        figure.layout.height = (figure.layout.height or 300) + _TITLE_HEIGHT
+    tools = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+        "toImageButtonOptions": {"scale": 2, "width": 900, "filename": "-".join(re.findall(r"\w+", title.lower())[:9])},
+    }
+    st.plotly_chart(figure, key=name, config=tools, on_select=on_click, selection_mode="points", alt=title)
 
 
 def side_by_side(**views: View | Callable[[], View]) -> None:
@@ -120,3 +143,10 @@ def clicked(name: str) -> Any:
 def tabs(*labels: str) -> list[Any]:
     """Only the open tab's content needs computing: check `.open`."""
     return list(st.tabs(labels, key=f"tabs {labels[0]}", on_change="rerun"))
+
+
+def distinct(labels: Mapping[Any, str]) -> dict[Any, str]:
+    """Streamlit tells a widget's options apart by their labels, and pseudonyms can make two labels the same."""
+    texts = pd.Series(list(labels.values()), dtype="str")
+    repeat = texts.groupby(texts).cumcount()
+    return dict(zip(labels, texts.mask(repeat > 0, texts + " (" + (repeat + 1).astype("str") + ")"), strict=True))

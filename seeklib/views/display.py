@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import pandas as pd
@@ -10,8 +11,7 @@ from seeklib.corpus import Corpus
 from seeklib.corpus.markup import LINK
 from seeklib.history.history import History
 from seeklib.numerics.arrays import Array
-from seeklib.text.tags import split_tags
-from seeklib.text.terms import tokens
+from seeklib.views.names import HANDLE, Names
 
 _COLOURS = (
     "Amber Azure Bronze Coral Cream Crimson Golden Hazel Indigo Ivory Jade Lilac Olive "
@@ -20,144 +20,124 @@ _COLOURS = (
 _ANIMALS = (
     "Badger Crane Finch Fox Hare Heron Ibis Kestrel Lark Lynx Marten Moth Newt Otter Owl Plover Seal Stoat Swift Vole"
 )
-_HANDLE = r"@?\w+(?:[.@\-]\w+)*"
-_LONG_ENOUGH_TO_SPOT, _FOUND_INSIDE_WORDS = 6, 5
-_USERS_OF_A_SUBJECT = 5
-
-
-def _spelled(text: str) -> list[str]:
-    """Its runs of letters, as the text pipeline spells them."""
-    return tokens(" ".join(re.findall(r"[^\W\d_]+", text)))
+_SHORTEST_NUMERIC_ID = 6
+HIDDEN = "…"
 
 
 class Display:
     """With a `secret`, nobody is named. The same secret gives a person the same pseudonym in every export."""
 
     def __init__(self, corpus: Corpus, secret: str | None = None) -> None:
-        self.corpus, self.history, self.hidden, self._secret = (
-            corpus,
-            corpus.derived(History),
-            secret is not None,
-            secret or "",
-        )
+        self.corpus = corpus
+        self.hidden = secret is not None
+        self._secret = secret or ""
+
+    @property
+    def history(self) -> History:
+        return self.corpus.derived(History)
 
     @cached_property
     def _shown(self) -> pd.Series:
         people = self.history.people
         if not self.hidden:
             return people.names
-        colours, animals = _COLOURS.split(), _ANIMALS.split()
-        draws = [
-            int.from_bytes(hmac.digest(self._secret.encode(), person.encode(), "sha256")[:8]) for person in people.ids
-        ]
-        names = pd.Series(
-            [f"{colours[draw % 20]} {animals[draw // 20 % 20]} {draw // 400 % 900 + 100}" for draw in draws],
-            dtype="str",
-        )
+        names = pd.Series(map(self._pseudonym, people.ids), dtype="str")
         repeat = names.groupby(names).cumcount()
         return names.mask(repeat > 0, names + "-" + (repeat + 1).astype("str"))
+
+    def _pseudonym(self, person_id: str) -> str:
+        draw = int.from_bytes(hmac.digest(self._secret.encode(), person_id.encode(), "sha256")[:8])
+        return f"{_COLOURS.split()[draw % 20]} {_ANIMALS.split()[draw // 20 % 20]} {draw // 400 % 900 + 100}"
 
     def of(self, people: Array | list[int]) -> list[str]:
         """Names from numbers in `history.people`."""
         return list(self._shown.reindex(people).fillna("Unknown"))
 
-    def names(self, ids: pd.Series | pd.Index | list[str]) -> list[str]:
+    def names(self, ids: Iterable[str]) -> list[str]:
+        """Names from ids."""
         return self.of(self.history.people.numbers(pd.Series(list(ids), dtype="str")))
 
+    def find(self, who: str) -> int:
+        """The number of the person who is shown as `who`, or has that id or name."""
+        shown = self._shown.index[self._shown.str.lower() == who.strip().lower()] if self.hidden else []
+        return int(shown[0]) if len(shown) else self.history.people.find(who)
+
     def key(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"pseudonym": self._shown, "person_id": self.history.people.ids, "name": self.history.people.names}
-        )
+        people = self.history.people
+        return pd.DataFrame({"pseudonym": self._shown, "person_id": people.ids, "name": people.names})
 
     @cached_property
-    def _handles(self) -> dict[str, str]:
-        """Every id and name in lower case, with its pseudonym."""
-        key, profiles, words = self.key(), self.corpus.people, self.history.words
-        strangers = [
-            *(word[1:] for word in words.spellings[words.starting_with("@")]),
-            *profiles.person_id,
-            *profiles.name.dropna(),
-        ]
-        pairs = [
-            *((handle, "someone") for handle in strangers),
-            *key[["person_id", "pseudonym"]].to_numpy(),
-            *key[["name", "pseudonym"]].to_numpy(),
-        ]
+    def _pseudonyms(self) -> dict[str, str]:
+        """By id and by name, in lower case."""
+        key = self.key()
+        pairs = [*zip(key.person_id, key.pseudonym, strict=True), *zip(key.name, key.pseudonym, strict=True)]
         return {handle.lower(): pseudonym for handle, pseudonym in pairs}
 
     @cached_property
-    def _name_parts(self) -> set[str]:
-        """A name's parts are hidden too, unless several people use one as a tag."""
-        profiles, posts = self.corpus.people, self.corpus.posts
-        names = pd.concat([profiles.name, profiles.full_name, pd.Series(list(self._handles), dtype="str")]).dropna()
-        names = pd.concat([names, self.history.people.names]).str.replace(r"([a-z])([A-Z])", r"\1 \2", regex=True)
-        pieces = _spelled(" ".join(names))
-        tags = split_tags(posts.tags)
-        users = posts.author_id[tags.index].groupby(tags.to_numpy()).nunique()
-        return {piece for piece in pieces if len(piece) >= 3 or not piece.isascii()} - set(
-            users.index[users >= _USERS_OF_A_SUBJECT]
-        )
-
-    def _is_name(self, word: str) -> bool:
-        word = word.lower().strip("#@ ")
-        if word in self._handles or any(
-            part in self._handles for part in re.findall(_HANDLE, word) if not part.isdigit()
-        ):
-            return True
-        parts = _spelled(word)
-        inside = (
-            part[start:end]
-            for part in parts
-            for start in range(len(part))
-            for end in range(start + _FOUND_INSIDE_WORDS, len(part) + 1)
-        )
-        return not self._name_parts.isdisjoint([*parts, *(part.removesuffix("s") for part in parts), *inside])
+    def _names(self) -> Names:
+        return self.corpus.derived(Names)
 
     def words(self, listing: str) -> str:
         """A topic's words, a tag or a channel, less any that could name someone."""
         if not self.hidden:
             return listing
-        if listing.lower() in self._handles:
-            return self._handles[listing.lower()] if len(listing.split(", ")) == 1 else "…"
+        if listing.lower() in self._names.handles and not listing.isdigit():
+            return self._pseudonyms.get(listing.lower(), HIDDEN)
         # A dotted word is a site, and a site can be personal.
-        return ", ".join(word for word in listing.split(", ") if "." not in word and not self._is_name(word)) or "…"
+        words = [word for word in listing.split(", ") if "." not in word and not self._names.could_name_someone(word)]
+        return ", ".join(words) or HIDDEN
 
     def sentence(self, text: str) -> str:
         """One of our own sentences, whose quotations come from the data."""
-        return (
-            re.sub(r"“(.*?)”(?=$|[;,.]| and )", lambda quoted: f"“{self.words(quoted[1])}”", text)
-            if self.hidden
-            else text
-        )
+        if not self.hidden:
+            return text
+
+        def disguised(quoted: re.Match[str]) -> str:
+            # A person's whole name may also be an ordinary word, but in quotation marks it stands for them.
+            is_name = self.history.people.names.eq(quoted[1]).any() and quoted[1].lower() not in self.history.tags.names
+            return f"“{self._pseudonyms[quoted[1].lower()] if is_name else self.words(quoted[1])}”"
+
+        return re.sub(r"“(.*?)”(?=$|[\s;,.:)])", disguised, text)
 
     def quote(self, text: str, most: int = 400) -> str:
-        """A post, shortened. Under pseudonyms, names and links in it are replaced."""
+        """A post or a note, shortened. Under pseudonyms, names and links in it are replaced."""
         text = " ".join(re.sub(r"(?<=\w) *\n", " – ", text.strip()).split())
-        if self.hidden:
-            text = re.sub(_HANDLE, self._renamed, re.sub(LINK, "[link]", text[: 2 * most]))
+        text = self.disguised(text[: 2 * most])
         return text if len(text) <= most else text[: most - 1] + "…"
+
+    def disguised(self, text: str) -> str:
+        """As `quote`, but whole and with its line breaks."""
+        if not self.hidden:
+            return text
+        return re.sub(rf"#\w+|\w+n['’]t\b|{HANDLE}", self._renamed, re.sub(LINK, "[link]", text))
 
     def _renamed(self, match: re.Match[str]) -> str:
         word = match[0]
+        lowered = word.lower()
         if word.startswith("@"):
-            return "@" + self._handles.get(word[1:].lower(), "someone")
-        if word.isdigit() and len(word) < _LONG_ENOUGH_TO_SPOT:
+            return "@" + self._pseudonyms.get(lowered[1:], "someone")
+        if word.startswith("#"):
+            return "#[name]" if self._names.could_name_someone(word) else word
+        if lowered in self._names.ordinary or word == "I" or (word.isdigit() and len(word) < _SHORTEST_NUMERIC_ID):
             return word
-        ordinary = word == "I" or (word.isalpha() and word.islower() and len(word) < _LONG_ENOUGH_TO_SPOT)
-        if word.lower() in self._handles and not ordinary:
-            return self._handles[word.lower()]
-        return "[name]" if word.istitle() and word.casefold() in self._name_parts else word
+        if lowered in self._names.handles and len(word) > 2:
+            return self._pseudonyms.get(lowered, "[name]")
+        if re.search(r"[.@\-]", word):  # an address, or two words with no space between
+            return "[address]" if "@" in word else re.sub(r"\w+", self._renamed, word)
+        is_compound = not (word.islower() or word.istitle() or word.isupper()) or "_" in word
+        if is_compound:
+            return "[name]" if self._names.could_name_someone(word) else word
+        return "[name]" if not word.islower() and word.casefold() in self._names.parts else word
 
     def posts(self, rows: Array, most: int = 400) -> pd.DataFrame:
         """Posts to show. An answer comes with its question."""
-        posts, history = self.corpus.posts.iloc[rows], self.history
-        parents = self.corpus.parents[rows]
+        posts = self.corpus.posts.iloc[rows]
+        texts = self.corpus.posts.text.array
         columns = {
             "When (UTC)": posts.created_at.dt.strftime("%d %b %Y %H:%M").to_numpy(),
             "Who": self.names(posts.author_id),
             "In reply to": [
-                self.quote(history.corpus.posts.text.array[parent], most // 3) if parent >= 0 else None
-                for parent in parents
+                self.quote(texts[parent], most // 3) if parent >= 0 else None for parent in self.corpus.parents[rows]
             ],
             "Post": [self.quote(text, most) or None for text in posts.text],
             "Link": None if self.hidden else posts.url.to_numpy(),
@@ -165,12 +145,11 @@ class Display:
         return pd.DataFrame(columns).dropna(axis=1, how="all")
 
     def table(
-        self, rows: pd.DataFrame, people: list[str], dropped: list[str], quoted: list[str] | None = None
+        self, rows: pd.DataFrame, people: Sequence[str], dropped: Sequence[str], quoted: Sequence[str] | None = None
     ) -> pd.DataFrame:
         """For a download. Under pseudonyms, the columns `people` and `quoted` are disguised, and `dropped` left out."""
         if not self.hidden:
             return rows
-        disguised = {name: pd.Series(self.names(rows[name]), rows.index).where(rows[name].notna()) for name in people}
-        return rows.assign(**disguised, **{name: rows[name].map(self.quote, "ignore") for name in quoted or []}).drop(
-            columns=dropped
-        )
+        names = {name: pd.Series(self.names(rows[name]), rows.index).where(rows[name].notna()) for name in people}
+        texts = {name: rows[name].map(self.disguised, "ignore") for name in quoted or []}
+        return rows.assign(**names, **texts).drop(columns=list(dropped))

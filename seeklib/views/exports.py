@@ -11,6 +11,9 @@ from seeklib.base.errors import SeeklibError
 from seeklib.numerics.arrays import Matrix
 
 _EXCEL_ROWS = 1_048_575
+_FORMULA_START = r"\s*[=+\-@＝＋－＠]|[\t\r]"
+_SIGNED_FIGURE = r"[+\-]\d[\d,]*(?:\.\d+)?(?:e[+\-]?\d+)?%?(?:(?: \(|, )[a-z\d .,()<=%+\-]*)?"
+"""Such as -1e-05 or "-0.35 (-0.61 to -0.09)". With no word before a bracket, it can call no function."""
 
 
 def _flat(table: pd.DataFrame) -> pd.DataFrame:
@@ -24,7 +27,7 @@ def _flat(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe. Plain numbers are left alone."""
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers are left alone."""
     table = _flat(table)
     for name in table:
         if isinstance(table[name].dtype, pd.DatetimeTZDtype):
@@ -37,15 +40,24 @@ def to_csv(table: pd.DataFrame) -> bytes:
         .to_csv(index=False, lineterminator="\n")
         .encode()
     )
-    pyarrow.csv.write_csv(
-        pa.Table.from_pandas(table, preserve_index=False), stream, pyarrow.csv.WriteOptions(include_header=False)
-    )
+    # Arrow's writer emits stray memory for a column whose first chunk is empty.
+    rows = pa.Table.from_pandas(table, preserve_index=False).combine_chunks()
+    if len(rows):
+        pyarrow.csv.write_csv(rows, stream, pyarrow.csv.WriteOptions(include_header=False))
     return stream.getvalue()
 
 
 def _defused(texts: pd.Series) -> pd.Series:
-    risky = texts.str.match(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-    return texts.mask(risky & ~texts.str.fullmatch(r"-\d+(?:\.\d+)?"), "'" + texts) if risky.any() else texts
+    risky = texts.str.match(_FORMULA_START)
+    if not risky.any():
+        return texts
+    harmless = texts.str.fullmatch(_SIGNED_FIGURE) & ~texts.str.contains(r"[a-z] *\(")
+    return texts.mask(risky & ~harmless, "'" + texts)
+
+
+def restored(texts: pd.Series) -> pd.Series:
+    """Texts that `to_csv` wrote, without the apostrophes that it added."""
+    return texts.str.replace(f"^'({_FORMULA_START})", r"\1", regex=True)
 
 
 def to_excel(table: pd.DataFrame) -> bytes:

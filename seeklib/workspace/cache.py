@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import seeklib
@@ -56,6 +57,12 @@ class DiskCache:
                 path.unlink(missing_ok=True)
 
 
+def scratch_folder() -> TemporaryDirectory[str]:
+    """For uploads. It lies in the workspace, where `clear` finds it even after a killed process."""
+    (database.home() / "uploads").mkdir(exist_ok=True)
+    return TemporaryDirectory(dir=database.folder() / "uploads")
+
+
 def clear() -> None:
     """Empty the whole cache. Models hold words of the posts, so deleting posts must do this too."""
     doomed = database.folder() / "cache.deleted"
@@ -63,6 +70,7 @@ def clear() -> None:
     with suppress(FileNotFoundError):
         (database.folder() / "cache").rename(doomed)  # in one step, so that no file lands in it meanwhile
         shutil.rmtree(doomed)
+    shutil.rmtree(database.folder() / "uploads", ignore_errors=True)
 
 
 def _trusted_content(path: Path) -> bytes:

@@ -1,15 +1,51 @@
-"""What the analyst has decided about a community: labels, exclusions and the state of questions."""
+"""What the analyst has decided about a community: labels, exclusions, the state of questions, and settings."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from seeklib.corpus import Corpus
-from seeklib.workspace.communities import community_of
-from seeklib.workspace.database import transaction
+from seeklib.workspace.database import query, transaction
 
 YES, NO, DISMISSED, ASSIGNED = "1", "0", "dismissed", "assigned to "
+
+
+def record(community: int, decisions: Iterable[tuple[str, str, str | None, str]]) -> None:
+    """Store (list, item, value, note) rows as one change, which one undo takes back."""
+    with transaction() as database:
+        (change,) = database.execute("SELECT coalesce(max(id), 0) + 1 FROM decisions").fetchone()
+        database.executemany(
+            "INSERT INTO decisions (change, community, list, item, value, note) VALUES (?, ?, ?, ?, ?, ?)",
+            [(change, community, *decision) for decision in decisions],
+        )
+
+
+@dataclass(frozen=True)
+class Change:
+    """One action of the analyst's. `rows` has the columns `list`, `item` and `value`."""
+
+    number: int
+    rows: pd.DataFrame
+
+    def undo(self) -> None:
+        with transaction() as database:
+            database.execute("DELETE FROM decisions WHERE change = ?", (self.number,))
+
+
+def last_change(*lists: "DecisionList") -> Change | None:
+    """The newest change to any of these lists of one community."""
+    rows = query(
+        "SELECT change, list, item, value FROM decisions WHERE change = (SELECT max(change) FROM decisions "
+        "WHERE community = ? AND list IN (SELECT value FROM json_each(?))) ORDER BY id",
+        lists[0].community,
+        json.dumps([chosen.name for chosen in lists]),
+    )
+    if not rows:
+        return None
+    return Change(rows[0][0], pd.DataFrame([row[1:] for row in rows], columns=["list", "item", "value"], dtype="str"))
 
 
 @dataclass(frozen=True)
@@ -19,37 +55,39 @@ class DecisionList:
 
     def read(self) -> pd.DataFrame:
         """Columns `value`, `note` and `at` by item id, oldest first. A value of None withdraws a decision."""
-        query = """SELECT item AS id, value, note, at FROM decisions
-                   WHERE decisions.id IN (SELECT max(id) FROM decisions WHERE community = ? AND list = ? GROUP BY item)
-                   ORDER BY decisions.id"""
-        with transaction() as database:
-            return pd.read_sql(query, database, params=(self.community, self.name)).astype("str").set_index("id")
-
-    def record(self, decisions: Iterable[tuple[str, str | None, str]]) -> None:
-        """Store (item, value, note) triples as one change."""
-        with transaction() as database:
-            (change,) = database.execute("SELECT coalesce(max(id), 0) + 1 FROM decisions").fetchone()
-            rows = [(change, self.community, self.name, *decision) for decision in decisions]
-            database.executemany(
-                "INSERT INTO decisions (change, community, list, item, value, note) VALUES (?, ?, ?, ?, ?, ?)", rows
-            )
-
-    def set(self, item: str, value: str | None, note: str = "") -> None:
-        self.record([(item, value, note)])
-
-    def undo(self) -> None:
-        """Take back the newest change."""
-        query = (
-            "DELETE FROM decisions WHERE change = (SELECT max(change) FROM decisions WHERE community = ? AND list = ?)"
+        rows = query(
+            "SELECT item, value, note, at FROM decisions WHERE id IN "
+            "(SELECT max(id) FROM decisions WHERE community = ? AND list = ? GROUP BY item) ORDER BY id",
+            self.community,
+            self.name,
         )
-        with transaction() as database:
-            database.execute(query, (self.community, self.name))
+        return pd.DataFrame(rows, columns=["id", "value", "note", "at"], dtype="str").set_index("id")
+
+    def values(self) -> dict[str, str]:
+        """The decisions in force."""
+        return self.read().value.dropna().to_dict()
+
+    def record(self, decisions: Iterable[tuple[str, str | None, str | None]]) -> None:
+        """Store (item, value, note) triples as one change. A note of None keeps the item's earlier one."""
+        earlier = self.read().note.to_dict()
+        rows = [
+            (self.name, item, value, earlier.get(item, "") if note is None else note) for item, value, note in decisions
+        ]
+        record(self.community, rows)
+
+    def set(self, item: str, value: str | None, note: str | None = None) -> None:
+        self.record([(item, value, note)])
 
 
 class Decisions:
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus, self.community = corpus, community_of(corpus)
-        self.rhetorical, self.exclusions, self.questions = map(self.named, ("rhetorical", "exclusions", "questions"))
+    """The decisions of the community with the id `community`, applied to `corpus`."""
+
+    def __init__(self, corpus: Corpus, community: int) -> None:
+        self.corpus = corpus
+        self.community = community
+        self.rhetorical = self.named("rhetorical")
+        self.exclusions = self.named("exclusions")
+        self.questions = self.named("questions")
 
     def named(self, name: str) -> DecisionList:
         return DecisionList(self.community, name)
@@ -59,35 +97,42 @@ class Decisions:
 
     def campaigns(self) -> list[str]:
         """Those with labels, the one labelled last first."""
-        query = """SELECT substr(list, 11) FROM decisions WHERE community = ? AND list LIKE 'advocates:%'
-                   GROUP BY list ORDER BY max(id) DESC"""
-        with transaction() as database:
-            return [name for (name,) in database.execute(query, (self.community,))]
+        rows = query(
+            "SELECT substr(list, 11) FROM decisions WHERE community = ? AND list LIKE 'advocates:%' "
+            "GROUP BY list ORDER BY max(id) DESC",
+            self.community,
+        )
+        return [name for (name,) in rows]
 
     def version(self) -> int:
         """Changes with every decision and every undo."""
-        with transaction() as database:
-            return hash(
-                (
-                    self.community,
-                    *database.execute("SELECT list, item, value FROM decisions WHERE community = ?", (self.community,)),
-                )
-            )
+        return hash(
+            (self.community, *query("SELECT list, item, value FROM decisions WHERE community = ?", self.community))
+        )
 
     def labels(self, table: str, campaign: str = "") -> pd.DataFrame:
         """Columns `id`, `label` and `note`: the data set's own labels, overruled by the stored ones."""
         stored = (self.advocates(campaign) if table == "advocates" else self.rhetorical).read()
-        given, decided = getattr(self.corpus, table), stored.dropna(subset="value").reset_index()
+        given = getattr(self.corpus, table)
+        decided = stored.dropna(subset="value").reset_index()
         decided = decided.assign(label=decided.value == YES)[["id", "label", "note"]]
         return pd.concat([given[~given.id.isin(stored.index)], decided], ignore_index=True)
 
     def excluded(self) -> list[str]:
-        return list(self.exclusions.read().value.dropna().index)
+        return list(self.exclusions.values())
 
     def assigned(self) -> dict[str, str]:
-        states = self.questions.read().value
-        return states[states.str.startswith(ASSIGNED)].str.removeprefix(ASSIGNED).to_dict()
+        states = self.questions.values()
+        return {item: state.removeprefix(ASSIGNED) for item, state in states.items() if state.startswith(ASSIGNED)}
 
     def dismissed(self) -> list[str]:
-        states = self.questions.read().value
-        return list(states.index[states == DISMISSED])
+        return [item for item, state in self.questions.values().items() if state == DISMISSED]
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        """What `set_setting` stored for this community."""
+        stored = self.named("settings").values()
+        return json.loads(stored[name]) if name in stored else default
+
+    def set_setting(self, name: str, value: Any) -> None:
+        """`value` is anything that JSON holds; None brings back the default."""
+        self.named("settings").set(name, None if value is None else json.dumps(value))

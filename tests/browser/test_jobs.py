@@ -4,9 +4,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from seeklib import Corpus
-from seeklib.workspace import datasets
 from tests import planted
 from tests.browser.dashboard import PATHS, server
+from tests.workspaces import store
 
 
 def test_each_page_opens_by_deep_link_and_a_typed_question_is_routed(visit):
@@ -100,12 +100,11 @@ def test_a_click_on_the_heat_map_sets_the_sliders(visit, tmp_path, forum):
 def test_five_visitors_get_their_own_data_and_answers(visit, forum):
     corpora = [Corpus(forum.posts.assign(author_id=f"v{number}_" + forum.posts.author_id)) for number in range(5)]
     subjects = [*planted.SUBJECTS, *planted.SUBJECTS][:5]
-    for corpus in corpora:
-        datasets.store(corpus)
+    stored = [store(corpus, f"club {number}") for number, corpus in enumerate(corpora)]
     with server() as address:
         visitors = [visit(address) for _ in corpora]
-        for visitor, corpus in zip(visitors, corpora, strict=True):
-            visitor.page.goto(f"{address}/Route?data={corpus.digest}")
+        for visitor, community in zip(visitors, stored, strict=True):
+            visitor.page.goto(f"{address}/Route?data={community.id}")
         for visitor, subject in zip(visitors, subjects, strict=True):
             visitor.type("Tags", subject)
             visitor.type("Question", planted.SUBJECTS[subject])

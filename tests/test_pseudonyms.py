@@ -1,0 +1,41 @@
+import pandas as pd
+import pytest
+
+from seeklib import Corpus
+from seeklib.views.display import Display
+from tests import planted
+
+
+@pytest.fixture(scope="module")
+def display():
+    """Thirty people, of whom ten chat in ordinary words and six talk of the busy NancyQuill."""
+    names = ["NancyQuill", "RepBobGood", "beer", "Today Show", "Guinness Fan", "Will", *(f"zq{n}" for n in range(24))]
+    people = pd.DataFrame({"person_id": [f"u{n}" for n in range(30)], "name": names})
+    texts = [(n, "Good morning. Today the beer will be a Guinness from small breweries.") for n in range(6, 16)]
+    texts += [(n, "I agree with Nancy and NancyQuill #NancyQuillCanBeTrusted") for n in range(16, 22)]
+    texts += [(0, "Hello")] * 20 + [(n, "Hello") for n in range(30)]
+    rows = [(f"p{number}", f"u{author}", number, text) for number, (author, text) in enumerate(texts)]
+    return Display(Corpus(planted.posts(*rows), people), "secret")
+
+
+def test_a_word_that_many_people_use_is_no_name(display):
+    text = "Good morning. Today I won't drink beer, or a Guinness. Will you?"
+    assert display.quote(text) == text
+    assert display.words("beer, breweries, specialty-beers, laws") == "beer, breweries, specialty-beers, laws"
+    assert display.words("beer") == "beer"
+
+
+def test_names_are_hidden_wherever_they_stand(display):
+    text = (
+        "Nancy, aka nancyquill (@NancyQuill, nancy@quill.org): #NancyQuillCanBeTrusted #teamquill VoteNancy Bob #vote"
+    )
+    her = display.names(["u0"])[0]
+    assert display.quote(text) == f"[name], aka {her} (@{her}, [address]): #[name] #[name] [name] [name] #vote"
+    assert display.words("#nancyquillcanbetrusted, vote") == "vote"
+
+
+def test_a_person_called_like_a_word_is_still_hidden_as_a_person(display):
+    shown = display.names(["u2"])[0]
+    assert display.quote("@beer beer") == f"@{shown} beer"
+    assert display.sentence("Shares topics with “beer”") == f"Shares topics with “{shown}”"
+    assert display.find(shown) == display.find("beer") >= 0
