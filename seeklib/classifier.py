@@ -1,4 +1,4 @@
-"""The interface that every advocate and rhetorical-question classifier shares."""
+"""What advocates and rhetorical questions share: the interface of a method, and the handling of labels around it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from seeklib.base.method import Method
+from seeklib.base.errors import SeeklibError
+from seeklib.base.method import Maker, Method, make
 from seeklib.base.progress import Progress, silent, track
 from seeklib.corpus import Corpus
 from seeklib.numerics.arrays import Array, Matrix, one_thread
@@ -19,7 +20,7 @@ Labels: TypeAlias = Mapping[str, Any] | pd.Series | pd.DataFrame
 
 @dataclass(eq=False)
 class Classifier(Method):
-    """Scores items from 0 to 1, where 0.5 and up means yes. `items` is an `Accounts` or a `Questions`."""
+    """A method that scores items from 0 to 1, where 0.5 and up means yes. `items` is an `Accounts` or a `Questions`."""
 
     NEEDS_LABELS: ClassVar[bool] = True
     FOLDS: ClassVar[int] = 10
@@ -27,6 +28,10 @@ class Classifier(Method):
     def score(self, items: Any, known: Array, labels: Array) -> Array:
         """A score for every item, after learning from the `labels` (booleans) of the rows `known`."""
         raise NotImplementedError
+
+    def drivers(self, items: Any, known: Array, labels: Array, row: int) -> pd.Series:
+        """What each kind of evidence added to the log-odds of one row; empty if the method cannot tell."""
+        return pd.Series(dtype=float)
 
     def held_out(self, items: Any, known: Array, labels: Array, progress: Progress = silent) -> Array:
         """As `score`, but each labelled item is scored by a model that did not see its label."""
@@ -46,11 +51,75 @@ class Classifier(Method):
 
 @dataclass(eq=False)
 class RandomLabels(Classifier):
+    """Scores that ignore the data."""
+
     label = "Random"
     NEEDS_LABELS = False
 
     def score(self, items: Any, known: Array, labels: Array) -> Array:
         return np.random.default_rng(self.random_state).random(len(items.ids))
+
+
+class Classification:
+    """The base of `AdvocateFinder` and `RhetoricDetector`: one of their `METHODS`, with its `settings`.
+
+    Once fitted, `scores` and `labels` are Series by id, and `known` holds the labelled rows and their labels.
+    """
+
+    METHODS: ClassVar[Mapping[str, Maker[Classifier]]]
+    ITEM: ClassVar[str]
+    """What is scored, as an error message names it."""
+    WANTED: ClassVar[str]
+    """The labels that most methods cannot do without."""
+
+    def __init__(self, method: str = "blend", **settings: Any) -> None:
+        self.method = method
+        self.classifier = make(self.METHODS, method, **settings)
+
+    def explain(self, item: str) -> pd.Series:
+        """What each kind of evidence added to the log-odds of the id `item`; empty if the method cannot tell."""
+        if item not in self.scores.index:
+            raise SeeklibError(f"No {self.ITEM} has the id '{item}'.")
+        row = self.scores.index.get_loc(item)
+        return self.classifier.drivers(self._items, *self.classifier.without(row, *self.known), row)
+
+    def queue(self) -> pd.Index:
+        """The unlabelled ids, most worth labelling first: two likely cases, then one that the labels leave open."""
+        return labelling_order(self.scores, self.labels)
+
+    def _learn(self, items: Any, labels: pd.Series, progress: Progress) -> None:
+        self._items = items
+        self.labels = labels
+        self.known = located(items.ids, labels)
+        known, truth = self.known
+        if self.classifier.NEEDS_LABELS and not truth.any():
+            raise SeeklibError(f"The method {self.method} needs {self.WANTED}. blend works without.")
+        self.scores = pd.Series(self.classifier.held_out(items, known, truth, progress), items.ids)
+
+    def _label_column(self) -> pd.Series:
+        return self.labels.reindex(self.scores.index).astype("boolean").astype("Int8")
+
+
+def labelling_order(scores: pd.Series, labels: pd.Series) -> pd.Index:
+    """The unlabelled ids of `scores`. Every third label given goes to an unsure case, and the rest to the likeliest.
+
+    Unsure is midway between the lowest-scored yes and the highest-scored no, so each answer narrows the gap.
+
+    >>> scores = pd.Series({"a": 0.9, "b": 0.8, "c": 0.7, "d": 0.5, "e": 0.2, "f": 0.1})
+    >>> list(labelling_order(scores, pd.Series({"a": True, "f": False})))
+    ['d', 'b', 'c', 'e']
+    """
+    known, truth = located(scores.index, labels)
+    labelled = scores.to_numpy()[known]
+    lowest_yes = labelled[truth].min(initial=scores.max())
+    highest_no = scores.median() if truth.all() else labelled[~truth].max()
+    rest = scores.drop(scores.index[known])
+    likely = rest.rank(method="first", ascending=False) - 1
+    unsure = (rest - (lowest_yes + highest_no) / 2).abs().rank(method="first") - 1
+    # The order is made anew after each label, so whose turn it is must come from the number of labels.
+    first_unsure = (2 - len(known)) % 3
+    places = np.minimum(likely + (likely + 2 - first_unsure) // 2, first_unsure + 3 * unsure)
+    return places.sort_values(kind="stable").index
 
 
 def with_both_classes(count: int, known: Array, labels: Array) -> tuple[Array, Array]:
@@ -72,12 +141,12 @@ def logistic(features: Array | Matrix, known: Array, labels: Array, strength: fl
 
 def standardised(values: pd.DataFrame) -> Array:
     """Z-scores, with an unknown value counted as average."""
-    return (
-        ((values - values.mean()) / values.std(ddof=0).where(lambda spread: spread > 1e-12)).fillna(0).to_numpy(float)
-    )
+    spread = values.std(ddof=0)
+    return ((values - values.mean()) / spread.where(spread > 1e-12)).fillna(0).to_numpy(float)
 
 
 def side_by_side(*blocks: Array | Matrix) -> Matrix:
+    """One sparse matrix with the columns of all the `blocks`."""
     return sparse.hstack([Matrix(block) for block in blocks], format="csr")
 
 
@@ -94,10 +163,3 @@ def located(ids: pd.Index, labels: pd.Series) -> tuple[Array, Array]:
     """The rows of the labelled ones among `ids`, in order, and their labels."""
     known = np.flatnonzero(ids.isin(labels.index))
     return known, labels[ids[known]].to_numpy(bool)
-
-
-def queue(scores: pd.Series, labelled: pd.Index) -> pd.Index:
-    """Unlabelled ids in the order most worth labelling: two likely cases, then one that the model is unsure of."""
-    scores = scores[~scores.index.isin(labelled)]
-    likely, unsure = scores.rank(method="first", ascending=False), (scores - 0.5).abs().rank(method="first")
-    return np.minimum(likely, 2 * unsure + 0.5).sort_values(kind="stable").index

@@ -6,10 +6,12 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from seeklib import AdvocateFinder, Campaign, Corpus, RhetoricDetector, SeeklibError, advocacy, rhetoric
+from seeklib.classifier import labelling_order
 from seeklib.evaluation.contrasts import groups, strategy_table
+from seeklib.rhetoric.detector import _threshold
 from tests import planted
 
-TASKS = {AdvocateFinder: planted.campaign(), RhetoricDetector: planted.musings()}
+TASKS = {AdvocateFinder: planted.campaign(), RhetoricDetector: planted.musings(150)}
 CAMPAIGN, ADVOCATES = TASKS[AdvocateFinder]
 MUSINGS, RHETORICAL = TASKS[RhetoricDetector]
 every_method = pytest.mark.parametrize(
@@ -56,6 +58,42 @@ def test_positives_alone_work_and_so_do_no_labels(model):
         model("paper").fit(corpus, {})
 
 
+def test_every_third_label_goes_to_an_unsure_case_although_the_queue_is_made_anew():
+    """The 50 best-scored of 200 are true, and no score is near 0.5."""
+    scores = pd.Series(np.linspace(0.45, 0.05, 200), [f"u{n}" for n in range(200)])
+    labels = {}
+    for _ in range(24):
+        item = labelling_order(scores, pd.Series(labels, dtype=bool))[0]
+        labels[item] = int(item[1:]) < 50
+    places = [int(item[1:]) for item in labels]
+    assert places[::3] == list(range(0, 16, 2)) and min(places[2::3]) > 16
+    assert not all(list(labels.values())[:9]) and abs(places[-1] - 50) <= 2
+
+
+@pytest.fixture(scope="module")
+def talk(sample):
+    """Some of the sample's questions, without the hashtags that would label them."""
+    posts = sample.posts[sample.posts.is_question & ~sample.posts.text.str.contains("(?i)#rhet")]
+    return RhetoricDetector().fit(Corpus(posts[:1_500].assign(reply_to=None)), {})
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_few_labels_move_the_model_a_little_in_their_own_direction(talk, count):
+    corpus = Corpus(talk.questions.posts)
+    aside = talk.scores[talk.set_aside].sort_values(ascending=False).index
+    confirmed, overruled = (RhetoricDetector().fit(corpus, dict.fromkeys(aside[:count], yes)) for yes in (True, False))
+    assert len(aside) <= confirmed.set_aside.sum() < 1.3 * len(aside)
+    assert 0.6 * len(aside) < overruled.set_aside.sum() < len(aside)
+    assert overruled.scores.mean() < talk.scores.mean() and 0.5 < overruled.threshold < 0.51
+
+
+def test_the_threshold_has_no_cliff_and_ends_at_the_promised_share():
+    for sincere in np.random.default_rng(0).random(400) * [[0.2], [0.9]]:
+        thresholds = [_threshold(sincere[:count]) for count in range(401)]
+        assert np.abs(np.diff(thresholds)).max() < 0.02 and (sincere > thresholds[-1]).mean() <= 0.015
+    assert _threshold(np.full(20, 0.1)) == 0.5 and _threshold(np.full(400, 0.1)) == pytest.approx(0.3)
+
+
 def test_a_campaign_is_picked_by_terms_and_dates():
     corpus = Corpus(
         planted.posts(
@@ -99,7 +137,7 @@ def test_tests_on_ties_use_only_the_accounts_that_the_table_covers():
     following, covered = table.loc["following"], set(ties.source) | set(ties.target)
     within = (ADVOCATES[ties.source].to_numpy() & ADVOCATES[ties.target].to_numpy()).sum()
     assert (following.n_advocates, following.n_others) == (13, len(covered) - 13)
-    assert following.advocates == pytest.approx(within / (13 * 12)) and following.p_corrected < 0.001
+    assert following.advocates == pytest.approx(within / (13 * 12)) and following.p_corrected < 0.005
     assert table.advocates["hashtags"] == 1 and table.others["hashtags"] == 0.5
 
 

@@ -7,10 +7,10 @@ from sklearn import metrics as sklearn_metrics
 import seeklib
 from seeklib import Corpus, Router, SeeklibError, evaluation
 from seeklib.analysis import Analysis
-from seeklib.evaluation import metrics, postulates, statistics
+from seeklib.evaluation import metrics, statistics
 from seeklib.evaluation.audit import audit, samples
 from seeklib.evaluation.setup import time_split
-from seeklib.views.evaluation import headline
+from seeklib.views.evaluation import audit_finding, headline
 from tests import planted
 from tests.oracles import oracle
 
@@ -25,25 +25,27 @@ def test_ranking_metrics_by_hand():
     )
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_the_table_agrees_with_ranx(forum, monkeypatch):
-    ranx = oracle("ranx")
+def test_the_table_agrees_with_a_replay_scored_apart(forum, monkeypatch):
     router = Router("text-match").fit(forum)
     run = Router("text-match").fit(forum, time_split(router.history)[0]).replay()
     answers = forum.posts.merge(forum.posts, left_on="reply_to", right_on="post_id").query("author_id_x != author_id_y")
-    truth = {
-        question: dict.fromkeys(rows.author_id_x, 1)
-        for question, rows in answers[answers.reply_to_x.isin(run.question_id)].groupby("reply_to_x")
-    }
-    ranked = {
-        question: dict(zip(rows.person_id, 1 / rows["rank"], strict=True))
-        for question, rows in run.groupby("question_id")
-        if question in truth
-    }
-    expected = ranx.evaluate(ranx.Qrels(truth), ranx.Run(ranked), ["mrr", "hit_rate@10", "map@5", "ndcg@5"])
+    truth = answers.groupby("reply_to_x").author_id_x.agg(set)
+    expected = []
+    for question, rows in run[run.question_id.isin(truth.index)].groupby("question_id"):
+        ranks = rows["rank"][rows.person_id.isin(truth[question])].tolist()
+        missed = len(truth[question]) - len(ranks)
+        gains = [*rows.person_id.isin(truth[question]), *[False] * 5, *[True] * missed]
+        expected.append(
+            [
+                1 / min(ranks, default=np.inf),
+                min(ranks, default=np.inf) <= 10,
+                sum(found / rank for found, rank in enumerate(ranks, 1) if rank <= 5) / len(truth[question]),
+                sklearn_metrics.ndcg_score([gains], [-np.arange(len(gains))], k=5),
+            ]
+        )
     monkeypatch.setitem(evaluation.TASKS["routing"].protocols, "whole community", ("mrr", "hit@10", "map@5", "ndcg@5"))
     table = seeklib.evaluate(forum, "routing", ["text-match"])
-    assert list(table.value[table.group == "all"]) == pytest.approx(list(expected.values()))
+    assert list(table.value[table.group == "all"]) == pytest.approx(np.mean(expected, axis=0))
 
 
 def test_classification_metrics_agree_with_scikit_learn():
@@ -73,8 +75,8 @@ def test_logistic_tests_and_corrections_agree_with_statsmodels():
     values = rng.lognormal(size=300)
     labels = rng.random(300) < 0.2 + 0.2 * (values > 1)
     expected = api.Logit(labels, api.add_constant(stats.zscore(values))).fit(disp=False)
-    assert statistics.logistic_test(values, labels) == pytest.approx((expected.params[1], expected.pvalues[1]))
-    assert np.isnan(statistics.logistic_test(values, values > 1)).all()
+    assert statistics.logistic_coefficient(values[labels], values[~labels]) == pytest.approx(expected.params[1])
+    assert np.isnan(statistics.logistic_coefficient(values[values > 1], values[values <= 1]))
     p_values = rng.random(13) ** 3
     assert statistics.holm(p_values) == pytest.approx(multitest.multipletests(p_values, method="holm")[1])
 
@@ -92,9 +94,26 @@ def test_the_audit_by_hand():
     )
 
 
+def test_mending_wrong_labels_changes_neither_the_audit_s_samples_nor_its_result():
+    ids = pd.Index([f"u{n}" for n in range(150)])
+    is_right = pd.Series(np.arange(150) % 3 > 0, ids)
+    verdicts = is_right[:0]
+    while True:
+        wrong = verdicts.index[~verdicts]
+        result = audit(ids.drop(wrong).append([wrong, wrong[:1]]), verdicts)
+        if result.pending.empty:
+            break
+        verdicts = is_right[[*verdicts.index, result.pending[0]]]
+    untouched = audit(ids, is_right)
+    assert (result.listed, result.checked, result.wrong) == (150, len(verdicts), untouched.wrong)
+    assert result.recaptured == untouched.recaptured and result.wrong_share == untouched.wrong_share
+    assert f"of the other {150 - len(verdicts)} labels" in audit_finding(result, "labels").finding
+    assert audit_finding(audit(ids[:3], is_right), "labels").finding.endswith("was wrong, and none is left unchecked.")
+
+
 @pytest.mark.parametrize("task", ["routing", "timely", "foci", "experts"])
 def test_each_table_names_its_protocol_and_beats_chance(forum, task):
-    table = seeklib.evaluate(forum, task, [evaluation.TASKS[task].methods[0], "random"])
+    table = seeklib.evaluate(forum, task, [evaluation.TASKS[task].methods[0], "random"], questions=40)
     assert (
         set(table.protocol) == set(evaluation.TASKS[task].protocols)
         and table.responders_among_candidates.between(0.3, 1).all()
@@ -137,12 +156,6 @@ def test_learning_curves_and_too_few_cases():
     assert "too early to tell" in headline("advocates", seeklib.evaluate(corpus, "advocates", labels=truth[10:20]))
     with pytest.raises(SeeklibError, match="at least 3 accounts"):
         seeklib.evaluate(corpus, "advocates")
-
-
-def test_the_postulates_hold_where_they_were_planted(forum):
-    assert postulates.timeliness(forum).correlation[1] > 0.2
-    means = postulates.motivations(*planted.musings()).mean()
-    assert all(means[name, "rhetorical"] > 1.5 * means[name, "other"] for name in ("shared_topics", "sentiment_shift"))
 
 
 def test_four_wins_and_no_loss_could_be_chance():

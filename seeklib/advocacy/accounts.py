@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from seeklib.advocacy import coordination, strategies
+from seeklib.advocacy import coordination
 from seeklib.advocacy.campaign import Campaign
+from seeklib.advocacy.strategies import hits, popularity, topic_entropy
 from seeklib.base.cache import DerivedCache
 from seeklib.base.errors import SeeklibError
 from seeklib.corpus import Corpus
@@ -15,7 +16,7 @@ from seeklib.history.history import History
 from seeklib.history.ties import FOLLOW, MENTION, REPLY, REPOST
 from seeklib.numerics.arrays import Array, Matrix, best, tally
 from seeklib.numerics.neighbours import jaccard_neighbours
-from seeklib.text.lexicons import CATEGORIES, WordLists
+from seeklib.text.lexicons import CATEGORIES, WordLists, english_markers, is_english
 
 HASHTAG_NEIGHBOURS = 30
 MOST_CELLS = 3 * 10**8
@@ -23,12 +24,17 @@ MOST_CELLS = 3 * 10**8
 
 
 class Accounts(DerivedCache):
-    """Get it with `corpus.derived(Accounts, campaign, word_lists)`. Row i of every matrix is the account `ids[i]`."""
+    """Get it with `corpus.derived(Accounts, campaign, word_lists)`. Row i of every matrix is the account `ids[i]`.
+
+    `rows` are their posts within the campaign's dates, and `owners` says which account wrote each.
+    """
 
     def __init__(self, corpus: Corpus, campaign: Campaign, word_lists: WordLists) -> None:
         self.history = history = corpus.derived(History)
-        self.campaign, self.word_lists = campaign, word_lists
-        period, self.on_topic = campaign.period(history), campaign.matches(history)
+        self.campaign = campaign
+        self.word_lists = word_lists
+        self.on_topic = campaign.matches(history)
+        period = campaign.period(history)
         people = np.unique(history.authors[period][self.on_topic[period]])
         self.people = people[people >= 0]
         if len(self.people) < 2:
@@ -40,7 +46,8 @@ class Accounts(DerivedCache):
         self.rows = (period.start + np.flatnonzero(self.places[history.authors[period]] >= 0)).astype(np.int32)
         self.owners = self.places[history.authors[self.rows]]
         self.is_repost = (history.posts.kind == "repost").to_numpy()[self.rows]
-        self._dates, self._tie_events = history.times[period][[0, -1]], history.tie_events()
+        self._dates = history.times[period][[0, -1]]
+        self._tie_events = history.tie_events()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -76,6 +83,7 @@ class Accounts(DerivedCache):
 
     @cached_property
     def hashtags(self) -> Matrix:
+        """Whether each account used each tag."""
         return self.summed(self.history.tags.by_post).sign()
 
     def ties(self, *kinds: int, given: bool | None = None) -> Matrix:
@@ -83,18 +91,26 @@ class Accounts(DerivedCache):
 
         `given` keeps only the ties of the ties table, or only those that posts imply.
         """
-        events, (start, end) = self._tie_events, self._dates
-        in_time = events.time.between(start, end) | np.isinf(events.time) | (events.kind == FOLLOW)
-        events = events[events.kind.isin(kinds) & in_time & ((events.post < 0) == given if given is not None else True)]
+        events = self._tie_events
+        in_time = events.time.between(*self._dates) | np.isinf(events.time) | (events.kind == FOLLOW)
+        events = events[events.kind.isin(kinds) & in_time]
+        if given is not None:
+            events = events[(events.post < 0) == given]
         return tally(self.places[events.source], self.places[events.target], (len(self),) * 2, events.weight.to_numpy())
 
     @cached_property
     def slices(self) -> dict[str, Matrix]:
+        """The three kinds of tie in the paper's tensor."""
         return {
             "hashtags": jaccard_neighbours(self.hashtags, HASHTAG_NEIGHBOURS),
             "follows": self.ties(FOLLOW).sign(),
             "interactions": self.ties(MENTION, REPOST, REPLY),
         }
+
+    @cached_property
+    def network(self) -> Matrix:
+        """Row i, column j: 1 if i follows or addresses j, and 2 if both."""
+        return self.slices["follows"] + self.slices["interactions"].sign()
 
     @cached_property
     def covered(self) -> Array:
@@ -105,14 +121,46 @@ class Accounts(DerivedCache):
     @cached_property
     def strategies(self) -> pd.DataFrame:
         """A column for each key of `strategies.LABELS`; missing where it could not be measured."""
-        return strategies.measure(self)
+        words = self.history.words
+        content = self.commonest(np.flatnonzero(words.is_content), 10_000)
+        named = self.mentions(own_only=True)
+        columns = self._word_rates() | {
+            "entropy": topic_entropy(self.summed(words.counts, content, own_only=True)),
+            "targeting": np.log1p(named @ popularity(self.history, named)) if named.nnz else np.nan,
+        }
+        return pd.DataFrame(columns | self._repost_scores(), self.ids, dtype=float)
+
+    def _word_rates(self) -> dict[str, Array]:
+        words = self.history.words
+        own = ~self.is_repost
+
+        def uses(terms: Array) -> Array:
+            return np.bincount(self.owners[own], (words.counts @ terms.astype(np.float32))[self.rows[own]], len(self))
+
+        totals = uses(np.ones(len(words.ids)))
+        english = is_english(uses(english_markers(words)), totals)
+        rates = {}
+        for category, members in self.word_members.items():
+            measurable = (totals > 0) & (english | (not self.word_lists.is_built_in(category)))
+            rates[category] = np.where(measurable, 100 * uses(members) / np.maximum(totals, 1), np.nan)
+        return rates
+
+    def _repost_scores(self) -> dict[str, Array]:
+        reposts = self.ties(REPOST)
+        # Where reposts come from the ties table, an account that it leaves out has unknown scores, not low ones.
+        measurable = (self.covered | (self.history.corpus.ties.kind != "repost").all()) & (reposts.nnz > 0)
+        scores = zip(("hub", "authority"), hits(reposts), strict=True)
+        return {name: np.where(measurable, np.log1p(values * len(self)), np.nan) for name, values in scores}
 
     @cached_property
     def echoes(self) -> coordination.Echoes:
+        """The posts that another account matched within a minute."""
         return coordination.Echoes(self.history, self.rows)
 
     @cached_property
     def activity(self) -> pd.DataFrame:
+        """Plain counts of each account's posts."""
+
         def total(chosen: Array | slice = slice(None)) -> Array:
             return np.bincount(self.owners[chosen], minlength=len(self))
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import expit
+from sklearn.linear_model import Ridge
 
 from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.strategies import LABELS
@@ -41,7 +42,8 @@ def behaviour(accounts: Accounts) -> pd.DataFrame:
 
 def lead(accounts: Accounts) -> pd.DataFrame:
     """What each strategy adds, in the direction that the paper found. Rates from few posts are mostly noise."""
-    values, posts = behaviour(accounts), accounts.activity.posts
+    values = behaviour(accounts)
+    posts = accounts.activity.posts
     values["entropy"] *= -1
     return values.mul(posts / (posts + 5), axis=0) / np.sqrt(max((values != 0).any().sum(), 1))
 
@@ -85,7 +87,7 @@ def _features(accounts: Accounts, seed: int) -> tuple[Array, Array]:
         "ties": (_embedded(_neighbourhoods(accounts, given=True), 50, 1, 2, seed), 0.2),
         "": (conduct.to_numpy(), 0.2),
     }
-    scaled = [block * np.sqrt(say * len(block) / max((block**2).sum(), 1e-6)) for block, say in blocks.values()]
+    scaled = [block * np.sqrt(weight * len(block) / max((block**2).sum(), 1e-6)) for block, weight in blocks.values()]
     drivers = [
         driver for name, (block, _) in blocks.items() for driver in ([name] * block.shape[1] if name else conduct)
     ]
@@ -99,33 +101,33 @@ class Blend(Classifier):
     label = "Blend"
     NEEDS_LABELS = False
 
-    def _weights(self, features: Array, known: Array, labels: Array) -> Array:
-        # Labels of one class only would call everyone that class, so the unlabelled make up the shortfall.
-        surplus = 2 * labels.sum() - len(labels)
-        shortfall = surplus if surplus > 0 or not labels.any() else 0
-        say = np.full(len(features), abs(shortfall) / max(len(features) - len(known), 1))
-        targets = np.full(len(features), -np.sign(shortfall), float)
-        say[known], targets[known] = 1, np.where(labels, 1, -1)
-        rows = np.flatnonzero(say)
-        weighted, ridge = features[rows].T * say[rows], min(0.2 + len(known) / 200, 1.5)
-        return np.linalg.solve(weighted @ features[rows] + ridge * np.eye(features.shape[1]), weighted @ targets[rows])
-
     def score(self, items: Accounts, known: Array, labels: Array) -> Array:
-        if not labels.any():
-            return expit(lead(items).sum(axis=1).to_numpy() - 1 + self._adjustment(items, known, labels))
-        features = items.derived(_features, self.random_state)[0]
-        return expit(3 * features @ self._weights(features, known, labels))
-
-    def _adjustment(self, items: Accounts, known: Array, labels: Array) -> Array | float:
-        """While every label is a no, the lead stands, lowered for accounts that resemble the rejected ones."""
-        if not len(known):
-            return 0.0
-        features = items.derived(_features, self.random_state)[0]
-        return features @ self._weights(features, known, labels)
+        if labels.any():
+            return expit(3 * self._fitted(items, known, labels))
+        log_odds = lead(items).sum(axis=1).to_numpy() - 1
+        if len(known):  # while every label is a no, the lead stands, lowered for those like the rejected accounts
+            log_odds += self._fitted(items, known, labels)
+        return expit(log_odds)
 
     def drivers(self, items: Accounts, known: Array, labels: Array, row: int) -> pd.Series:
-        """What each kind of evidence added to one account's log-odds."""
         if not labels.any():
             return lead(items).iloc[row]
         features, drivers = items.derived(_features, self.random_state)
-        return pd.Series(3 * features[row] * self._weights(features, known, labels)).groupby(drivers).sum().drop("")
+        return pd.Series(3 * features[row] * _coefficients(features, known, labels)).groupby(drivers).sum().drop("")
+
+    def _fitted(self, items: Accounts, known: Array, labels: Array) -> Array:
+        features = items.derived(_features, self.random_state)[0]
+        return features @ _coefficients(features, known, labels)
+
+
+def _coefficients(features: Array, known: Array, labels: Array) -> Array:
+    # Labels of one class only would call everyone that class, so the unlabelled make up the shortfall.
+    surplus = labels.sum() - (~labels).sum()
+    shortfall = surplus if surplus > 0 or not labels.any() else 0
+    weights = np.full(len(features), abs(shortfall) / max(len(features) - len(known), 1))
+    weights[known] = 1
+    targets = np.full(len(features), -np.sign(shortfall), float)
+    targets[known] = np.where(labels, 1, -1)
+    rows = np.flatnonzero(weights)
+    ridge = Ridge(min(0.2 + len(known) / 200, 1.5), fit_intercept=False)
+    return ridge.fit(features[rows], targets[rows], weights[rows]).coef_

@@ -13,7 +13,11 @@ from seeklib.text.terms import count_terms
 
 @dataclass(frozen=True)
 class Campaign:
-    """Accounts that used any of `terms` (hashtags, words or phrases) from the day `since` through the day `until`."""
+    """Accounts that used any of `terms` (hashtags, words or phrases) from the day `since` through the day `until`.
+
+    >>> Campaign.of("#Vote #yes, new bridge", since="2025-05-01")
+    Campaign(terms=('#vote', '#yes', 'new bridge'), since='2025-05-01', until=None)
+    """
 
     terms: tuple[str, ...] = ()
     since: str | None = None
@@ -47,7 +51,8 @@ class Campaign:
 
 def posts_with(history: History, phrase: str) -> Array:
     """For each post, whether it has every word of `phrase`, or has it as a tag."""
-    wanted, terms = len(count_terms(pd.Series([phrase])).ids), history.words.find(phrase)[0]
+    wanted = len(count_terms(pd.Series([phrase])).ids)
+    terms = history.words.find(phrase)[0]
     found = (np.diff(history.words.counts[:, terms].indptr) == wanted) & (wanted > 0)
     tags = history.tags.names.get_indexer([phrase.lower().lstrip("#")])
     return found | (np.diff(history.tags.by_post[:, tags[tags >= 0]].indptr) > 0)

@@ -1,30 +1,39 @@
 """Finding advocates, in the user's terms."""
 
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
-from seeklib.advocacy import METHODS
+from seeklib import advocacy
 from seeklib.advocacy.accounts import Accounts
-from seeklib.advocacy.blend import Blend, lead
+from seeklib.advocacy.blend import lead
 from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.strategies import LABELS
-from seeklib.base.errors import SeeklibError
-from seeklib.base.method import make
 from seeklib.base.phrases import counted, listed
 from seeklib.base.progress import Progress, part, silent
-from seeklib.classifier import Labels, checked_labels, located, queue
+from seeklib.classifier import Classification, Labels, checked_labels
 from seeklib.corpus import Corpus
 from seeklib.text.lexicons import CATEGORIES, WordLists
 
-_EVERYONE, _BUILT_IN = Campaign(), WordLists()
+_EVERYONE = Campaign()
+_BUILT_IN = WordLists()
 
 
-class AdvocateFinder:
-    """`method` is a key of `seeklib.advocacy.METHODS`; `settings` go to that method."""
+class AdvocateFinder(Classification):
+    """Ranks accounts by how much they resemble the labelled advocates.
 
-    def __init__(self, method: str = "blend", **settings: Any) -> None:
-        self.method, self.classifier = method, make(METHODS, method, **settings)
+    `method` is a key of `seeklib.advocacy.METHODS`; `settings` go to that method.
+
+    >>> texts = {"ann": "vote yes today", "bob": "vote yes now", "cy": "nice cake today", "di": "nice cake now"}
+    >>> posts = pd.DataFrame({"post_id": list("1234"), "author_id": list(texts), "text": list(texts.values())})
+    >>> finder = AdvocateFinder().fit(Corpus(posts.assign(created_at="2025-01-01")), {"ann": True, "cy": False})
+    >>> finder.scores[["bob", "di"]].idxmax()
+    'bob'
+    """
+
+    METHODS = advocacy.METHODS
+    ITEM = "account in the comparison"
+    WANTED = "accounts labelled as advocates"
 
     def fit(
         self,
@@ -37,18 +46,15 @@ class AdvocateFinder:
         """`labels` maps ids or handles to whether they are advocates; by default they are the corpus's own."""
         progress(0, "Measuring the accounts' strategies")
         self.accounts = corpus.derived(Accounts, campaign, word_lists)
-        self.labels = checked_labels(corpus, "advocates", labels)
-        self.known = known, truth = located(self.accounts.ids, self.labels)
-        self.is_lead = not truth.any()
-        if self.is_lead and self.classifier.NEEDS_LABELS:
-            raise SeeklibError(f"The method {self.method} needs accounts labelled as advocates. blend works without.")
-        scores = self.classifier.held_out(self.accounts, known, truth, part(progress, 0.6, 1))
-        self.scores = pd.Series(scores, self.accounts.ids)
+        self._learn(self.accounts, checked_labels(corpus, "advocates", labels), part(progress, 0.6, 1))
+        self.is_lead = not self.known[1].any()
         return self
 
     @property
     def notes(self) -> list[str]:
-        accounts, notes = self.accounts, []
+        """What the model went without."""
+        accounts = self.accounts
+        notes = []
         if self.is_lead:
             notes.append("No account is labelled as an advocate, so this ranking is a lead and not a classification.")
         if outside := len(self.labels) - len(self.known[0]):
@@ -66,27 +72,12 @@ class AdvocateFinder:
     def ranking(self) -> pd.DataFrame:
         """Every account, likeliest first. A labelled one's score comes from a model that did not see its label."""
         accounts = self.accounts
-        columns = {
-            "score": self.scores,
-            "name": pd.Series(accounts.history.people.names.array[accounts.people], accounts.ids),
-            "label": self.labels.reindex(accounts.ids).astype("boolean").astype("Int8"),
-        }
-        table = (
-            pd.DataFrame(columns)
-            .join([accounts.activity, accounts.strategies])
-            .assign(ties_known=accounts.covered.astype(int))
-        )
+        names = accounts.history.people.names.array[accounts.people]
+        table = pd.DataFrame({"score": self.scores, "name": names, "label": self._label_column()})
+        table = table.join([accounts.activity, accounts.strategies]).assign(ties_known=accounts.covered.astype(int))
         return table.sort_values("score", ascending=False, kind="stable").reset_index()
 
     def explain(self, account: str) -> pd.Series:
         """What each kind of evidence added to an account's score; for other methods, how its strategies stand out."""
-        if account not in self.accounts.ids:
-            raise SeeklibError(f"No account in the comparison has the id '{account}'.")
-        row = self.accounts.ids.get_loc(account)
-        if not isinstance(self.classifier, Blend):
-            return lead(self.accounts).iloc[row]
-        return self.classifier.drivers(self.accounts, *self.classifier.without(row, *self.known), row)
-
-    def queue(self) -> pd.Index:
-        """The unlabelled accounts, most worth labelling first."""
-        return queue(self.scores, self.labels.index)
+        added = super().explain(account)
+        return lead(self.accounts).loc[account] if added.empty else added

@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -25,16 +24,16 @@ def latent(accounts: Accounts, names: tuple[str, ...], k: int, seed: int) -> Arr
 
 @dataclass(eq=False)
 class Paper(Classifier):
-    """Linear discriminant analysis on the strategies and on the CP factors of the tie tensor."""
+    """Linear discriminant analysis on `strategies`, and on `k` CP factors of the `slices` of the tie tensor."""
 
     label = "Strategies and tensor"
-    STRATEGIES: ClassVar[list[str]] = MESSAGE + PROPAGATION
-    SLICES: ClassVar[tuple[str, ...]] = ("hashtags", "follows", "interactions")
     k: int = 20
+    strategies: tuple[str, ...] = MESSAGE + PROPAGATION
+    slices: tuple[str, ...] = ("hashtags", "follows", "interactions")
 
     def score(self, items: Accounts, known: Array, labels: Array) -> Array:
-        factors = items.derived(latent, self.SLICES, self.k, self.random_state)
-        features = np.column_stack([standardised(items.strategies[self.STRATEGIES]), factors])
+        factors = items.derived(latent, self.slices, self.k, self.random_state)
+        features = np.column_stack([standardised(items.strategies[list(self.strategies)]), factors])
         known, labels = with_both_classes(len(items), known, labels)
         if len(set(labels)) < 2 or len(labels) < 3 or not features.any():
             return logistic(features, known, labels)
@@ -45,62 +44,24 @@ class Paper(Classifier):
         return model.predict_proba(features)[:, 1]
 
 
-class Message(Paper):
-    label = "Message strategies"
-    STRATEGIES, SLICES = MESSAGE, ("hashtags",)
-
-
-class Propagation(Paper):
-    label = "Propagation strategies"
-    STRATEGIES, SLICES = PROPAGATION, ()
-
-
-class MessageAndPropagation(Paper):
-    label = "Message and propagation"
-    SLICES = ("hashtags",)
-
-
-class Community(Paper):
-    label = "Community structure"
-    STRATEGIES: ClassVar[list[str]] = []
-    SLICES = ("follows", "interactions")
-
-
-def _activity(accounts: Accounts) -> Array:
-    return standardised(accounts.activity[["repost_share"]].assign(posts=np.log(accounts.activity.posts)))
-
-
 def _bag(accounts: Accounts) -> Matrix:
     words = accounts.words()
     return Matrix(TfidfTransformer().fit_transform(words)) if words.nnz else words
 
 
-class RetweetRatio(Classifier):
-    label = "Retweet ratio"
+_FEATURES = {
+    "words": lambda accounts: accounts.derived(_bag),
+    "reposts": lambda accounts: standardised(accounts.activity[["repost_share"]]),
+    "volume": lambda accounts: standardised(np.log(accounts.activity[["posts"]])),
+}
 
-    def features(self, accounts: Accounts) -> Array | Matrix:
-        return _activity(accounts)[:, :1]
+
+@dataclass(eq=False)
+class Baseline(Classifier):
+    """Logistic regression on `features`: any of "words", "reposts" and "volume"."""
+
+    label = "Bag of words"
+    features: tuple[str, ...] = ("words",)
 
     def score(self, items: Accounts, known: Array, labels: Array) -> Array:
-        return logistic(self.features(items), known, labels)
-
-
-class Volume(RetweetRatio):
-    label = "Volume"
-
-    def features(self, accounts: Accounts) -> Array | Matrix:
-        return _activity(accounts)[:, 1:]
-
-
-class BagOfWords(RetweetRatio):
-    label = "Bag of words"
-
-    def features(self, accounts: Accounts) -> Array | Matrix:
-        return accounts.derived(_bag)
-
-
-class Combine(RetweetRatio):
-    label = "Combine"
-
-    def features(self, accounts: Accounts) -> Array | Matrix:
-        return side_by_side(accounts.derived(_bag), _activity(accounts))
+        return logistic(side_by_side(*(_FEATURES[name](items) for name in self.features)), known, labels)

@@ -32,8 +32,10 @@ def balanced(ties: Matrix) -> Matrix:
 
 
 def sweeps(slices: list[Matrix], k: int, seed: int = 0) -> Iterator[Decomposition]:
-    rng, dtype = np.random.default_rng(seed), slices[0].dtype
-    v, t = rng.random((slices[0].shape[0], k)).astype(dtype), rng.random((len(slices), k)).astype(dtype)
+    """The rank-`k` decomposition after each round of updates, without end."""
+    rng = np.random.default_rng(seed)
+    v = rng.random((slices[0].shape[0], k)).astype(slices[0].dtype)
+    t = rng.random((len(slices), k)).astype(slices[0].dtype)
     total = max(sum(float(ties.data.astype(float) @ ties.data) for ties in slices), 1e-30)
     while True:
         u = _unit(_solve(sum((ties @ v) * row for ties, row in zip(slices, t, strict=True)), v, t))
@@ -46,6 +48,7 @@ def sweeps(slices: list[Matrix], k: int, seed: int = 0) -> Iterator[Decompositio
 
 
 def decompose(slices: list[Matrix], k: int, seed: int = 0, most: int = 40) -> Decomposition:
+    """The rank-`k` decomposition once its fit stops rising, or after `most` rounds."""
     previous = -np.inf
     for step, found in enumerate(sweeps(slices, k, seed), 1):
         if step == most or found.fit - previous < 1e-3 * abs(found.fit):

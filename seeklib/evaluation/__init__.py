@@ -45,6 +45,8 @@ def evaluate(
 
 @dataclass(frozen=True)
 class Sweep:
+    """The result of `sweep`."""
+
     validation: pd.DataFrame
     """A row for each setting and metric, on the validation period, with a column for each parameter."""
     cells: list[dict[str, Any]]
@@ -110,14 +112,16 @@ def _compared(
     tables = []
     for protocol, metrics in protocols.items():
         first = next(iter(results.values()))[protocol]
-        for group, within in ({ALL: pd.Series(True, first.index)} | (task.groups(first) if grouped else {})).items():
-            if (counted := within & first.counts).any():
-                table = compare(
-                    {name: cases[protocol][counted].infer_objects() for name, cases in results.items()}, metrics
-                )
-                if "found" in first:
-                    table["responders_among_candidates"] = first.found[within].sum() / first.responders[within].sum()
-                tables.append(pd.DataFrame({"protocol": protocol, "group": group}, table.index).join(table))
+        groups = {ALL: pd.Series(True, first.index)} | (task.groups(first) if grouped else {})
+        for group, within in groups.items():
+            counted = within & first.counts
+            if not counted.any():
+                continue
+            outcomes = {name: cases[protocol][counted].infer_objects() for name, cases in results.items()}
+            table = compare(outcomes, metrics)
+            if "found" in first:
+                table["responders_among_candidates"] = first.found[within].sum() / first.responders[within].sum()
+            tables.append(pd.DataFrame({"protocol": protocol, "group": group}, table.index).join(table))
     if not tables:
         raise SeeklibError(f"No case can be tested under the protocol '{next(iter(protocols))}'.")
     return pd.concat(tables, ignore_index=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy import stats
 
-SHARE, FEWEST = 0.1, 10
+SHARE = 0.1
+FEWEST = 10
 
 
 def samples(ids: pd.Index) -> tuple[pd.Index, pd.Index]:
@@ -17,30 +18,40 @@ def samples(ids: pd.Index) -> tuple[pd.Index, pd.Index]:
 
 @dataclass(frozen=True)
 class Audit:
+    """Of the `listed` labels, `checked` were drawn and looked at, `wrong` of them failed, and `pending` are to come."""
+
     listed: int
     checked: int
     wrong: int
     pending: pd.Index
     recaptured: tuple[float, float]
-    """The paper's estimate of the wrong labels in the whole list, and its 95% margin."""
+    """The paper's estimate of the wrong labels in the list as it was before the audit, and its 95% margin."""
     wrong_share: tuple[float, float]
-    """The Wilson interval for the share of wrong labels, from all that were checked."""
+    """The Wilson interval for the share of wrong labels among those not checked."""
 
 
 def audit(ids: pd.Index, is_right: pd.Series) -> Audit:
-    """`is_right` holds the verdicts so far, by id."""
+    """`is_right` holds the verdicts so far, by id.
+
+    `ids` is the list as it stands plus the ids found wrong, in any order. Mending a label then changes neither the
+    samples nor the count of errors.
+
+    >>> result = audit(pd.Index(["a", "b", "c"]), pd.Series({"a": True, "c": False}))
+    >>> result.checked, result.wrong, list(result.pending)
+    (2, 1, ['b'])
+    """
+    ids = ids.unique()
     first, second = samples(ids)
     drawn = first.union(second)
     verdicts = is_right[is_right.index.isin(drawn)]
     wrong = verdicts.index[~verdicts.astype(bool)]
-    a, b, both = (
-        int(part.sum()) for part in (wrong.isin(first), wrong.isin(second), wrong.isin(first) & wrong.isin(second))
-    )
-    error = ((a + 1) * (b + 1) * (a - both) * (b - both) / ((both + 1) ** 2 * (both + 2))) ** 0.5
-    share = (
-        tuple(stats.binomtest(len(wrong), len(verdicts)).proportion_ci(method="wilson"))
-        if len(verdicts)
-        else (0.0, 1.0)
-    )
-    estimate = (a + 1) * (b + 1) / (both + 1) - 1
-    return Audit(len(ids), len(verdicts), len(wrong), drawn.difference(verdicts.index), (estimate, 1.96 * error), share)
+    marked = len(wrong.intersection(first))
+    caught = len(wrong.intersection(second))
+    both = marked + caught - len(wrong)
+    estimate = (marked + 1) * (caught + 1) / (both + 1) - 1
+    variance = (marked + 1) * (caught + 1) * (marked - both) * (caught - both) / ((both + 1) ** 2 * (both + 2))
+    share = (0.0, 1.0)
+    if len(verdicts):
+        share = tuple(stats.binomtest(len(wrong), len(verdicts)).proportion_ci(method="wilson"))
+    pending = drawn.difference(verdicts.index)
+    return Audit(len(ids), len(verdicts), len(wrong), pending, (estimate, 1.96 * variance**0.5), share)

@@ -15,7 +15,9 @@ from seeklib.evaluation.setup import Run, Setup
 from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.detector import labelled_questions
 
-FOLDS, POPULAR, HALVES = "10-fold cross-validation", "most-followed accounts labelled first", "later half of the labels"
+FOLDS = "10-fold cross-validation"
+POPULAR = "most-followed accounts labelled first"
+HALVES = "later half of the labels"
 
 
 def _require_both(truth: Array, what: str) -> None:
@@ -33,22 +35,22 @@ def _some(order: Array, truth: Array, share: float) -> Array:
 
 
 def advocates(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...]) -> dict[str, pd.DataFrame]:
+    """For each protocol, each labelled account's `truth` and its `score` from the other folds' labels."""
     accounts = corpus.derived(Accounts, setup.campaign, setup.word_lists)
     known, truth = located(accounts.ids, checked_labels(corpus, "advocates", setup.labels))
     _require_both(truth, "accounts")
     classifier = make(advocacy.METHODS, run.method, **{"random_state": setup.seed} | run.settings)
     given = corpus.people.followers.reindex(positions(accounts.ids[known].to_series(), corpus.people.person_id))
     ties = (accounts.slices["follows"] + accounts.slices["interactions"]).sum(axis=0)[known]
-    followers, rng = np.where(given.notna(), given, ties), np.random.default_rng(setup.seed)
+    followers = np.where(given.notna(), given, ties)
+    rng = np.random.default_rng(setup.seed)
+    folds = StratifiedKFold(min(10, truth.sum(), (~truth).sum()), shuffle=True, random_state=setup.seed)
     scores = {protocol: np.zeros(len(known)) for protocol in protocols}
-    for train, test in StratifiedKFold(
-        min(10, truth.sum(), (~truth).sum()), shuffle=True, random_state=setup.seed
-    ).split(known, truth):
-        train = rng.permutation(train)
+    for train, test in folds.split(known, truth):
+        shuffled = rng.permutation(train)
+        orders = {FOLDS: shuffled, POPULAR: shuffled[np.argsort(-followers[shuffled], kind="stable")]}
         for protocol in protocols:
-            seen = _some(
-                train[np.argsort(-followers[train], kind="stable")] if protocol == POPULAR else train, truth, run.share
-            )
+            seen = _some(orders[protocol], truth, run.share)
             scores[protocol][test] = classifier.score(accounts, known[seen], truth[seen])[known[test]]
     return {
         protocol: pd.DataFrame({"counts": True, "truth": truth, "score": found}) for protocol, found in scores.items()
@@ -61,8 +63,10 @@ def rhetorical(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...
     known, truth = located(questions.ids, labels)
     _require_both(truth, "questions")
     place = pd.Series(known).groupby(truth).rank(pct=True).to_numpy()
-    cut, end = (0.35, 0.5) if run.validation else (0.5, 1.0)
-    train, test = np.flatnonzero(place <= cut), np.flatnonzero((place > cut) & (place <= end))
+    cut = 0.35 if run.validation else 0.5
+    end = 0.5 if run.validation else 1.0
+    train = np.flatnonzero(place <= cut)
+    test = np.flatnonzero((place > cut) & (place <= end))
     seen = _some(np.random.default_rng(setup.seed).permutation(train), truth, run.share)
     classifier = make(rhetoric.METHODS, run.method, **{"random_state": setup.seed} | run.settings)
     scores = classifier.score(questions, known[seen], truth[seen])

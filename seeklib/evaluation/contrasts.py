@@ -1,4 +1,4 @@
-"""How labelled advocates differ from other accounts: Table 8 of Ranganath (2017)."""
+"""How labelled advocates differ from other accounts: Table 8 of Ranganath (2017), and the telling words."""
 
 import numpy as np
 import pandas as pd
@@ -7,116 +7,88 @@ from scipy.stats import hypergeom
 from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.strategies import LABELS
 from seeklib.base.errors import SeeklibError
-from seeklib.evaluation.statistics import effect, holm, logistic_test, paired_test
+from seeklib.evaluation.shuffling import means_differ
+from seeklib.evaluation.statistics import LEVEL, effect, holm, logistic_coefficient
+from seeklib.evaluation.tie_contrasts import tie_tests
 from seeklib.numerics.arrays import Array, Matrix
 
-FEWEST_OTHERS = 30
-TIE_LABELS = {
-    "hashtags": "Shared hashtags",
-    "following": "Following",
-    "followers": "Being followed",
-    "interactions": "Replies, mentions and reposts",
-    "multiple": "Several kinds of tie",
-}
+MOST_COMPARED = 2_000
+_COLUMNS = (
+    "strategy", "label", "test", "advocates", "others", "statistic", "p", "effect", "low", "high",
+    "n_advocates", "n_others",
+)  # fmt: skip
 
 
 def groups(accounts: Accounts, known: Array, labels: Array) -> tuple[Array, Array]:
-    """The rows of the labelled advocates, and of those labelled otherwise or, with few of those, of all the rest.
+    """The rows of the labelled advocates, and of all the other accounts, labelled or not.
 
-    Predicted advocates never count: they were picked by these very strategies.
+    Predicted advocates never count: they were picked by these very strategies. Of a group above `MOST_COMPARED`,
+    that many are drawn at random.
     """
     if labels.sum() < 2:
         raise SeeklibError("Label at least two accounts as advocates to see what they do differently.")
-    enough = (~labels).sum() >= FEWEST_OTHERS
-    return known[labels], known[~labels] if enough else np.setdiff1d(np.arange(len(accounts)), known[labels])
+    if labels.sum() == len(accounts):
+        raise SeeklibError("Every account here is labelled as an advocate, so there is nobody to compare them with.")
+    drawn = np.random.default_rng(0).permutation(len(accounts))
+    is_advocate = np.isin(drawn, known[labels])
+    return np.sort(drawn[is_advocate][:MOST_COMPARED]), np.sort(drawn[~is_advocate][:MOST_COMPARED])
 
 
 def strategy_table(accounts: Accounts, advocates: Array, others: Array) -> pd.DataFrame:
-    """`statistic` is a logistic coefficient for a strategy, and a paired t for a kind of tie.
+    """A row for each strategy and kind of tie. `p` comes from shuffling the labels, and `p_corrected` is Holm's.
 
+    `statistic` is the paper's: a logistic coefficient for a strategy, and a paired t for a kind of tie.
     For ties, `advocates` and `others` are an advocate's ties per possible tie with each group.
     """
-    rows = []
-    for name, label in LABELS.items():
-        yes, no = (accounts.strategies[name].iloc[group].dropna().to_numpy() for group in (advocates, others))
-        test = logistic_test(np.append(yes, no), np.arange(len(yes) + len(no)) < len(yes))
-        rows.append((name, label, "logistic", _mean(yes), _mean(no), *test, *effect(yes, no), len(yes), len(no)))
-    for name, (within, across, compared) in _tie_rates(accounts, advocates, others).items():
-        both = ~np.isnan(within + across)
-        within, across = within[both], across[both]
-        rows.append(
-            (
-                name,
-                TIE_LABELS[name],
-                "paired",
-                _mean(within),
-                _mean(across),
-                *paired_test(within, across),
-                both.sum(),
-                compared,
-            )
-        )
-    columns = [
-        "strategy",
-        "label",
-        "test",
-        "advocates",
-        "others",
-        "statistic",
-        "p",
-        "effect",
-        "low",
-        "high",
-        "n_advocates",
-        "n_others",
-    ]
-    table = pd.DataFrame(rows, columns=columns)
+    rows = [_strategy_test(accounts.strategies[name], advocates, others) for name in LABELS]
+    table = pd.DataFrame(rows + tie_tests(accounts, advocates, others), columns=_COLUMNS)
     return table.assign(p_corrected=holm(table.p.to_numpy()))
 
 
+def _strategy_test(values: pd.Series, advocates: Array, others: Array) -> dict[str, object]:
+    yes = values.iloc[advocates].dropna()
+    no = values.iloc[others].dropna()
+    size, low, high = effect(yes.to_numpy(), no.to_numpy())
+    return {
+        "strategy": values.name,
+        "label": LABELS[values.name],
+        "test": "logistic",
+        "advocates": yes.mean(),
+        "others": no.mean(),
+        "statistic": logistic_coefficient(yes.to_numpy(), no.to_numpy()),
+        "p": np.nan if np.isnan(size) else means_differ(yes.to_numpy(), no.to_numpy()),
+        "effect": size,
+        "low": low,
+        "high": high,
+        "n_advocates": len(yes),
+        "n_others": len(no),
+    }
+
+
 def telling_words(accounts: Accounts, advocates: Array, others: Array) -> pd.DataFrame:
-    """Words and hashtags that advocates clearly use more, clearest first, with the share of each group that did."""
+    """Words and hashtags that more of the advocates use than chance allows, clearest first.
+
+    `advocates` and `others` are the shares of each group that used the `word`, and `n_advocates` and `n_others` the
+    counts. `p` is exact over all shuffles of the labels (Fisher's test), and `p_corrected` allows for every word tried.
+    """
+    spellings, used = accounts.derived(_word_use)
+    yes = used[advocates].sum(axis=0).round().astype(int)
+    no = used[others].sum(axis=0).round().astype(int)
+    p = hypergeom.sf(yes - 1, len(advocates) + len(others), yes + no, len(advocates))
+    columns = {
+        "word": spellings,
+        "advocates": yes / len(advocates),
+        "others": no / len(others),
+        "p": p,
+        "p_corrected": holm(p),
+        "n_advocates": yes,
+        "n_others": no,
+    }
+    table = pd.DataFrame(columns)
+    return table[table.p_corrected < LEVEL].sort_values("p", kind="stable").head(200)
+
+
+def _word_use(accounts: Accounts) -> tuple[Array, Matrix]:
     words = accounts.history.words
     terms = accounts.commonest(np.flatnonzero(words.is_content), 5_000)
-    used = accounts.summed(words.counts, terms).sign()
-    yes, no = (used[group].sum(axis=0).round().astype(int) for group in (advocates, others))
-    p = hypergeom.sf(yes - 1, len(advocates) + len(others), yes + no, len(advocates))
-    table = pd.DataFrame(
-        {"word": words.spellings[terms], "advocates": yes / len(advocates), "others": no / len(others)}
-    )
-    return table.assign(p=p)[p < 0.001].sort_values("p", kind="stable").head(200)
-
-
-def _mean(values: Array) -> float:
-    return values.mean() if len(values) else np.nan
-
-
-def _tie_rates(accounts: Accounts, advocates: Array, others: Array) -> dict[str, tuple[Array, Array, int]]:
-    def per_possible(ties: Matrix) -> tuple[Array, Array]:
-        return ties[yes][:, yes].sum(axis=1) / (len(yes) - 1), ties[yes][:, no].sum(axis=1) / len(no)
-
-    yes, no = (group[accounts.covered[group]] for group in (advocates, others))
-    follows, interactions = accounts.slices["follows"], accounts.slices["interactions"].sign()
-    kinds = follows + follows.T + (interactions + interactions.T).sign()
-    with np.errstate(invalid="ignore", divide="ignore"):
-        shared = [_jaccard_sums(accounts.hashtags, advocates, group) for group in (advocates, others)]
-        rates = {"hashtags": (shared[0] / (len(advocates) - 1), shared[1] / len(others), len(others))}
-        for name, ties in {"following": follows, "followers": follows.T.tocsr(), "interactions": interactions}.items():
-            rates[name] = (*per_possible(ties), len(no))
-        # Among the accounts that an advocate has any tie with, the number of kinds.
-        within, across = np.divide(per_possible(kinds), per_possible(kinds.sign()))
-        return rates | {"multiple": (within, across, len(no))}
-
-
-def _jaccard_sums(sets: Matrix, rows: Array, among: Array) -> Array:
-    """Unpruned, and a few rows at a time, since nearly every pair shares the campaign's hashtag."""
-    sizes, theirs, sums = np.diff(sets.indptr), sets[among].T.tocsr(), []
-    for block in np.array_split(rows, 1 + len(rows) // 200):
-        shared = (sets[block] @ theirs).tocoo()
-        own, other = block[shared.row], among[shared.col]
-        sums.append(
-            np.bincount(
-                shared.row, (own != other) * shared.data / (sizes[own] + sizes[other] - shared.data), len(block)
-            )
-        )
-    return np.concatenate(sums)
+    return words.spellings[terms], accounts.summed(words.counts, terms).sign()

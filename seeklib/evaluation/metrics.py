@@ -17,10 +17,13 @@ def reciprocal_rank(gains: Array) -> float:
 
 
 def average_precision(gains: Array, responders: int) -> float:
+    """The precision at each responder in the ranking `gains`, weighted by their gain, over all `responders`."""
     return float(np.cumsum(gains > 0) / np.arange(1, len(gains) + 1) @ gains / responders)
 
 
 def ndcg(gains: Array, every_gain: Array, depth: int) -> float:
+    """The discounted gain of the ranking's first `depth`, as a share of the best that `every_gain` allows."""
+
     def discounted(values: Array) -> float:
         return float((2 ** values[:depth] - 1) @ (1 / np.log2(np.arange(len(values[:depth])) + 2)))
 
@@ -45,20 +48,27 @@ def _f1(truth: Array, said: Array) -> Array:
 
 
 def _both_f1(cases: Cases) -> Array:
-    truth, said = cases["truth"], cases["score"] >= 0.5
+    truth = cases["truth"]
+    said = cases["score"] >= 0.5
     return (_f1(truth, said) + _f1(~truth, ~said)) / 2
 
 
 @dataclass(frozen=True)
 class Metric:
+    """`compute` takes the cases' columns, and gives a value for each row of resampled cases."""
+
     label: str
     meaning: str
     compute: Callable[[Cases], Array]
     lower_is_better: bool = False
+    by_order: bool = False
+    """Only the order of the scores counts, so that methods with different scales can be compared."""
 
 
 @dataclass(frozen=True)
 class Mean:
+    """A metric that is the mean of a value for `each` case."""
+
     each: Callable[[Cases], Array]
 
     def __call__(self, cases: Cases) -> Array:
@@ -125,7 +135,9 @@ METRICS = {
     "brier": Metric(
         "Brier score", "The squared error of the chance of an answer within a day; 0 is ideal.", _mean("brier"), True
     ),
-    "auc": Metric("AUC", "How often a true case outranks another: 0.5 is guessing and 1 is perfect.", _auc),
+    "auc": Metric(
+        "AUC", "How often a true case outranks another: 0.5 is guessing and 1 is perfect.", _auc, by_order=True
+    ),
     "f1": Metric(
         "F1",
         "The balance of cases found and false alarms; 1 is ideal.",

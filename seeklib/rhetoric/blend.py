@@ -1,152 +1,167 @@
-"""The default rhetorical-question classifier: phrasing, and what was said just before."""
+"""The default rhetorical-question classifier: a start from built-in examples, and a correction from the labels."""
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy.optimize import minimize
 from scipy.special import expit, logit
-from sklearn.linear_model import LogisticRegression
 
 from seeklib.classifier import Classifier, side_by_side
-from seeklib.history.ties import seconds
 from seeklib.numerics.arrays import Array, Matrix, unit_rows
 from seeklib.rhetoric.context import Questions
+from seeklib.rhetoric.inputs import Inputs, examples, gist, inputs_of
 from seeklib.text.ngrams import COLUMNS, character_ngrams, spaced, word_ngrams
 
 USUAL_SHARE = 0.1
-"""The share of rhetorical questions assumed until labels say otherwise."""
-_BLOCK_WEIGHTS = (1.0, 1.0, 0.8, 0.6)
-_OPENS_A_QUESTION = (
-    r"(?i)(?:\w+,? )?(?:what|who|where|when|which|how|why|is|are|do|does|did|can|could|should|would|will)\b"
-)
-_KINDS_OF_WORD = (
-    r"\w+n['’]t|not|no|never|nothing|nobody",
-    "really|even|ever|possibly|earth|hell|heck|seriously|honestly|surely|actually|supposed|anyway|just|simply",
-    "why|how (?:can|could|come|dare|many|much|long)",
-    "what|who|where|when|which|how|why",
-    "think|say|mean|want|like|agree|know",
-    "should|would|could",
-    "you|your", "we|our|us", "they|their|them|people", "i|me|my", "or", "if",
-)  # fmt: skip
-"""Words of one kind share a weight, which a few hundred labels can learn where they could not for each word."""
+"""The share of rhetorical questions assumed until labels say otherwise. Half of the examples are."""
+ANCHORS = 300
+_PENALTY = 1.25
+_INTERCEPT_SCALE = 2.0
+_NGRAM_WEIGHTS = {"words": 1.0, "characters": 1.0, "previous": 0.8, "preceding": 0.6}
 
 
-@dataclass(frozen=True)
-class Inputs:
-    """Words and characters of the question, words of the two earlier messages, kinds of word, and plain facts."""
+class Regression:
+    """Logistic regression on n-grams, each scaled by how unevenly the two classes use it, and on kinds and facts.
 
-    blocks: tuple[Matrix, ...]
-    kinds: Array
-    facts: Array
+    It learns what to add to the log-odds `offsets` to reach the `targets` (from 0 to 1), with `weights` by row.
+    """
 
-
-def _gist(texts: pd.Series) -> pd.Series:
-    """Of a long post, the stretch up to its first question mark."""
-    long = texts.str.len() > 300
-    return texts.mask(long, texts[long].str.extract(r"(?s)^(.*?[?？]|.{0,300})", expand=False).str[-300:])
-
-
-def _phrasing(gists: pd.Series) -> tuple[Matrix, Matrix]:
-    texts = spaced(gists)
-    return word_ngrams(texts, 3), character_ngrams(texts, 2, 5)
-
-
-def _kinds(gists: pd.Series) -> Array:
-    found = [gists.str.contains(rf"(?i)\b(?:{words})\b") for words in _KINDS_OF_WORD]
-    return 0.4 * np.column_stack([*found, gists.str.match(_OPENS_A_QUESTION)])
-
-
-def _inputs(questions: Questions) -> Inputs:
-    earlier = questions.previous_text, questions.preceding_text
-    times, has_previous = seconds(questions.posts.created_at).clip(0), questions.previous >= 0
-    spoke_last = has_previous & (questions.previous == questions.preceding)
-    facts = [
-        *(np.log1p(texts.str.len()) / 2 for texts in (questions.text, *earlier)),
-        spoke_last,
-        *(texts.str.match(_OPENS_A_QUESTION) for texts in earlier),
-        has_previous,
-        questions.preceding >= 0,
-        questions.shared_words,
-        np.log1p(questions.sentiment_shift) / 2,
-        questions.previous_text.str.endswith("?"),
-        np.log1p((times[questions.rows] - times[questions.previous]) * has_previous) / 4,
-    ]
-    context = [word_ngrams(spaced(texts.str[-300:]), 2) for texts in (earlier[0], earlier[1].mask(spoke_last, ""))]
-    gists = _gist(questions.text)
-    return Inputs((*_phrasing(gists), *context), _kinds(gists), 0.5 * np.column_stack(facts))
-
-
-@cache
-def _examples() -> tuple[tuple[Matrix, ...], Array, Array]:
-    """The built-in examples, which are model-written and model-labelled and have no earlier messages."""
-    texts = [
-        files(__package__).joinpath(f"examples/{kind}.txt").read_text("utf-8").splitlines()
-        for kind in ("sincere", "rhetorical")
-    ]
-    labels = np.repeat([False, True], [len(lines) for lines in texts])
-    nothing = Matrix((len(labels), COLUMNS), dtype=np.float32)
-    examples = _gist(pd.Series(texts[0] + texts[1]))
-    return (*_phrasing(examples), nothing, nothing), _kinds(examples), labels
-
-
-class Model:
-    """Logistic regression on n-grams, each scaled by how unevenly the two classes use it."""
-
-    def __init__(self, inputs: Inputs, known: Array, labels: Array) -> None:
-        rows, targets, say = _with_presumed_sincere(len(inputs.facts), known, labels)
-        self._centre = inputs.facts[rows].mean(axis=0) if len(rows) else 0
-        example_blocks, example_kinds, example_labels = _examples()
-        blocks = [
-            sparse.vstack([block[rows], examples], format="csr")
-            for block, examples in zip(inputs.blocks, example_blocks, strict=True)
-        ]
-        # The last fact marks the user's own questions, whose mix of classes differs from the examples'.
-        facts = np.column_stack([inputs.facts[rows] - self._centre, np.ones(len(rows))])
-        facts, kinds = np.pad(facts, ((0, len(example_labels)), (0, 0))), np.vstack([inputs.kinds[rows], example_kinds])
-        targets = np.concatenate([targets, example_labels])
-        say = np.append(say * (1 + 2 / (1 + len(known) / 30)), np.full(len(example_labels), 1 / (1 + len(known) / 50)))
-        self._scales = [_unevenness(block, targets) for block in blocks]
-        used = [np.flatnonzero(scale) for scale in self._scales]
-        scaled = [
-            unit_rows(block[:, columns]).multiply(weight * scale[columns])
-            for block, columns, scale, weight in zip(blocks, used, self._scales, _BLOCK_WEIGHTS, strict=True)
-        ]
-        fitted = LogisticRegression(C=0.8, solver="liblinear", intercept_scaling=2, random_state=0)
-        fitted.fit(side_by_side(*scaled, kinds, facts), targets, say)
-        *by_block, self._kind_weights, self._fact_weights, own = np.split(
-            fitted.coef_[0], np.cumsum([*map(len, used), kinds.shape[1], inputs.facts.shape[1]])
-        )
-        self._weights = [np.zeros(COLUMNS, np.float32) for _ in blocks]
-        for weights, columns, scale, found, weight in zip(
-            self._weights, used, self._scales, by_block, _BLOCK_WEIGHTS, strict=True
-        ):
-            weights[columns] = weight * found * scale[columns]
-        # Half of the examples, and of the first few labels, are rhetorical; far fewer real questions are.
-        self._offset = fitted.intercept_[0] + own[0] + logit(USUAL_SHARE) / (1 + (len(known) / 100) ** 2)
+    def __init__(
+        self, inputs: Inputs, scales: dict[str, Array], targets: Array, weights: Array, offsets: Array
+    ) -> None:
+        self._scales = scales
+        self._centre = inputs.facts.mean(axis=0)
+        used = {name: np.flatnonzero(scale) for name, scale in scales.items()}
+        blocks = {
+            name: unit_rows(inputs.ngrams[name][:, columns]).multiply(scales[name][columns])
+            for name, columns in used.items()
+        }
+        blocks["kinds"] = inputs.kinds
+        blocks["facts"] = inputs.facts - self._centre
+        blocks["intercept"] = np.full((len(targets), 1), _INTERCEPT_SCALE)
+        found = _logistic_fit(side_by_side(*blocks.values()), targets, weights, offsets)
+        ends = np.cumsum([block.shape[1] for block in blocks.values()])
+        self.coefficients = dict(zip(blocks, np.split(found, ends[:-1]), strict=True))
+        for name, columns in used.items():
+            by_ngram = np.zeros(COLUMNS, np.float32)
+            by_ngram[columns] = self.coefficients[name] * scales[name][columns]
+            self.coefficients[name] = by_ngram
 
     def parts(self, inputs: Inputs) -> pd.DataFrame:
         """What each source adds to each question's log-odds."""
-        sums = [
-            block @ weights / np.sqrt(np.maximum(block @ np.sign(scale), 1))
-            for block, weights, scale in zip(inputs.blocks, self._weights, self._scales, strict=True)
-        ]
-        facts = (inputs.facts - self._centre) @ self._fact_weights
-        wording = sums[0] + sums[1] + inputs.kinds @ self._kind_weights
-        return pd.DataFrame({"wording": wording, "previous": sums[2], "preceding": sums[3], "facts": facts})
+        added = {
+            name: block @ self.coefficients[name] / np.sqrt(np.maximum(block @ np.sign(self._scales[name]), 1))
+            for name, block in inputs.ngrams.items()
+        }
+        columns = {
+            "wording": added["words"] + added["characters"] + inputs.kinds @ self.coefficients["kinds"],
+            "previous": added["previous"],
+            "preceding": added["preceding"],
+            "facts": (inputs.facts - self._centre) @ self.coefficients["facts"] if len(self._centre) else 0.0,
+        }
+        return pd.DataFrame(columns)
 
-    def chances(self, inputs: Inputs) -> Array:
-        return expit(self.parts(inputs).to_numpy().sum(axis=1) + self._offset)
+    def log_odds(self, inputs: Inputs) -> Array:
+        """The sum of the `parts` and the intercept."""
+        return self.parts(inputs).to_numpy().sum(axis=1) + _INTERCEPT_SCALE * self.coefficients["intercept"]
+
+
+def _logistic_fit(features: Matrix, targets: Array, weights: Array, offsets: Array) -> Array:
+    """scikit-learn's logistic regression takes neither offsets nor targets between 0 and 1."""
+
+    def loss_and_gradient(coefficients: Array) -> tuple[float, Array]:
+        log_odds = offsets + features @ coefficients
+        loss = weights @ (np.logaddexp(0, log_odds) - targets * log_odds) + _PENALTY / 2 * coefficients @ coefficients
+        return loss, features.T @ (weights * (expit(log_odds) - targets)) + _PENALTY * coefficients
+
+    return minimize(loss_and_gradient, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B", tol=1e-6).x
+
+
+def _scales(inputs: Inputs, labels: Array) -> dict[str, Array]:
+    """A half plus the size of the log ratio of an n-gram's use in the two classes; 0 if only one text has it."""
+    share = labels.mean()
+    scales = {}
+    for name, block in inputs.ngrams.items():
+        yes = np.bincount(block[labels].indices, minlength=COLUMNS)
+        no = np.bincount(block[~labels].indices, minlength=COLUMNS)
+        used = np.flatnonzero(yes + no >= 2)
+        unevenness = np.abs(np.log((yes[used] / share + 6) / (no[used] / (1 - share) + 6)))
+        scales[name] = np.zeros(COLUMNS, np.float32)
+        scales[name][used] = _NGRAM_WEIGHTS[name] * (0.5 + unevenness)
+    return scales
+
+
+@cache
+def _start() -> tuple[Regression, Inputs, Array]:
+    inputs, labels = examples()
+    start = Regression(inputs, _scales(inputs, labels), labels, np.ones(len(labels)), np.zeros(len(labels)))
+    return start, inputs, labels
+
+
+def _anchors(known: Array, labels: Array, wanted: float) -> tuple[Array, float, float]:
+    """Unlabelled questions that steady the model: their rows, and how firmly each keeps its score or counts as sincere.
+
+    Without the first weight one label would move every score. The second makes up the sincere labels `wanted` to set
+    against the rhetorical ones. Both give way slowly as sincere labels come.
+    """
+    sincere = (~labels).sum()
+    missing = max(wanted - sincere, 0) / (1 + (sincere / 300) ** 2)
+    # Each row's lot is fixed, so that one more label keeps nearly the same anchors.
+    drawn = np.random.default_rng(0).random(known.max()).argsort()
+    rows = drawn[~np.isin(drawn, known)][: ANCHORS + int(missing)]
+    keeping = ANCHORS / max(len(rows), ANCHORS) / (1 + (sincere / 60) ** 2)
+    return rows, keeping, missing / max(len(rows), 1)
+
+
+class Model:
+    """The start from the examples, corrected by the `labels` of the rows `known` of the `questions`."""
+
+    def __init__(self, questions: Questions, known: Array, labels: Array) -> None:
+        self._inputs = questions.derived(inputs_of)
+        start, example_inputs, example_labels = _start()
+        self._stages = [(start, 1.0)]
+        if not len(known):
+            return
+        label_weight = (len(known) + 3) / (len(known) + 8)  # the first few count for about half
+        # A hashtag only ever says yes. Any other yes is set against less, so that its net push is upwards.
+        surprise = 1 - expit(start.log_odds(self._inputs.take(known[labels])) + logit(USUAL_SHARE))
+        wanted = np.where(questions.tagged[known[labels]], 1 / USUAL_SHARE, 3 * surprise).sum()
+        anchors, keeping, presuming = _anchors(known, labels, label_weight * wanted)
+        rows = self._inputs.take(np.concatenate([known, anchors])).with_examples(example_inputs)
+        kind = np.repeat(["label", "anchor", "example"], [len(known), len(anchors), len(example_labels)])
+        # The unlabelled rows aim at the scores that they have, so only the labels push.
+        targets = expit(start.log_odds(rows) + logit(USUAL_SHARE))
+        targets[kind == "label"] = labels
+        targets[kind == "anchor"] *= keeping / (keeping + presuming)
+        weights = np.full(len(kind), label_weight)
+        weights[kind == "anchor"] = keeping + presuming
+        weights[kind == "example"] = 1 / (1 + len(known) / 50)
+        start_weight = 1 / (1 + (len(known) / 300) ** 2)
+        offsets = start_weight * start.log_odds(rows) + logit(USUAL_SHARE)
+        scales = _scales(rows, np.concatenate([labels, np.zeros(len(anchors), bool), example_labels]))
+        self._stages = [(start, start_weight), (Regression(rows, scales, targets, weights, offsets), 1.0)]
+
+    def chances(self) -> Array:
+        """For each question, the chance that it is rhetorical."""
+        return expit(sum(weight * stage.log_odds(self._inputs) for stage, weight in self._stages) + logit(USUAL_SHARE))
+
+    def parts(self, row: int) -> pd.Series:
+        """What each source adds to one question's log-odds."""
+        question = self._inputs.take(np.array([row]))
+        return sum(weight * stage.parts(question).iloc[0] for stage, weight in self._stages)
 
     def cues(self, texts: pd.Series, count: int = 3) -> pd.DataFrame:
         """For each text, the words that speak most for `rhetorical` and for `sincere`."""
-        words = spaced(_gist(texts)).str.slice(2, -3).str.split().explode().dropna().astype("str")
+        by_word, by_characters = (
+            sum(weight * stage.coefficients[name] for stage, weight in self._stages) for name in ("words", "characters")
+        )
+        words = spaced(gist(texts)).str.slice(2, -3).str.split().explode().dropna().astype("str")
         numbers, distinct = pd.factorize(words)
         distinct = pd.Series(distinct, dtype="str")
-        weights = word_ngrams(distinct + " ", 1) @ self._weights[0]
-        weights += character_ngrams(" " + distinct + " ", 2, 5) @ self._weights[1] / 2
+        weights = word_ngrams(distinct + " ", 1) @ by_word
+        weights += character_ngrams(" " + distinct + " ", 2, 5) @ by_characters / 2
         found = pd.DataFrame({"word": words, "weight": weights[numbers]}).reset_index(names="text")
         found = found.drop_duplicates(["text", "word"]).sort_values("weight", key=abs, ascending=False, kind="stable")
         sides = {"rhetorical": found[found.weight > 0.2], "sincere": found[found.weight < -0.2]}
@@ -155,40 +170,23 @@ class Model:
         return pd.DataFrame(cues, index=texts.index, dtype="str").fillna("")
 
 
-def _with_presumed_sincere(count: int, known: Array, labels: Array) -> tuple[Array, Array, Array]:
-    """Labels from a hashtag are all rhetorical, so the questions asked just before them stand in for sincere ones."""
-    presumed = known[:0]
-    if labels.sum() > 2 * (~labels).sum():
-        presumed = np.setdiff1d((known[labels][:, None] - np.arange(1, 5)).clip(0, count - 1), known)
-    targets = np.concatenate([labels, np.zeros(len(presumed), bool)])
-    return np.concatenate([known, presumed]), targets, np.repeat([1.0, 0.5], [len(known), len(presumed)])
-
-
-def _unevenness(block: Matrix, targets: Array) -> Array:
-    """A half plus the size of the log ratio of an n-gram's use in the two classes; 0 if only one text has it."""
-    yes, no = (np.bincount(block[chosen].indices, minlength=COLUMNS) for chosen in (targets, ~targets))
-    used, share, scales = np.flatnonzero(yes + no >= 2), targets.mean(), np.zeros(COLUMNS, np.float32)
-    scales[used] = 0.5 + np.abs(np.log((yes[used] / share + 6) / (no[used] / (1 - share) + 6)))
-    return scales
-
-
 @dataclass(eq=False)
 class Blend(Classifier):
+    """Goes by a question's phrasing and by what was said just before. Without `use_labels`, by the examples alone."""
+
     label = "Blend"
     NEEDS_LABELS = False
     FOLDS = 5
+    use_labels: bool = True
 
-    def model(self, items: Questions, known: Array, labels: Array) -> tuple[Model, Inputs]:
-        inputs = items.derived(_inputs)
-        return Model(inputs, known, labels), inputs
-
-    def score(self, items: Questions, known: Array, labels: Array) -> Array:
-        model, inputs = self.model(items, known, labels)
-        return model.chances(inputs)
-
-
-class NoLabels(Blend):
-    label = "Blend with no labels"
+    def model(self, items: Questions, known: Array, labels: Array) -> Model:
+        """The model learnt from the `labels` of the rows `known`."""
+        if not self.use_labels:
+            return Model(items, known[:0], labels[:0])
+        return Model(items, known, labels)
 
     def score(self, items: Questions, known: Array, labels: Array) -> Array:
-        return super().score(items, known[:0], labels[:0])
+        return self.model(items, known, labels).chances()
+
+    def drivers(self, items: Questions, known: Array, labels: Array, row: int) -> pd.Series:
+        return self.model(items, known, labels).parts(row)

@@ -19,10 +19,12 @@ LEVELS = np.arange(-5, 6)
 
 
 def hashtags_in(typed: str) -> tuple[str, ...]:
+    """The hashtags in what someone typed, without their marks."""
     return tuple(typed.replace(",", " ").replace("#", " ").split())
 
 
 def hashtag_pattern(hashtags: tuple[str, ...]) -> str:
+    """A regular expression for any of the `hashtags`."""
     return rf"(?i)#(?:{'|'.join(re.escape(tag.lstrip('#')) for tag in hashtags) or '^$'})\b"
 
 
@@ -46,9 +48,9 @@ class Questions(DerivedCache):
         parents = corpus.parents[self.rows]
         self.preceding = np.where((parents >= 0) & (parents < self.rows), parents, self._last_of(posts.channel))
         """The row of the post replied to, or else of the last one in the channel."""
-        self.text, self.previous_text, self.preceding_text = map(
-            self._texts, (self.rows, self.previous, self.preceding)
-        )
+        self.text = self._texts(self.rows)
+        self.previous_text = self._texts(self.previous)
+        self.preceding_text = self._texts(self.preceding)
 
     def __len__(self) -> int:
         return len(self.ids)

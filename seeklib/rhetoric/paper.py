@@ -8,18 +8,22 @@ from scipy.special import expit
 from sklearn.linear_model import RidgeClassifier
 
 from seeklib.classifier import Classifier, logistic, side_by_side, standardised, with_both_classes
-from seeklib.numerics.arrays import Array, Matrix
+from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.context import Questions
 from seeklib.rhetoric.rhetid import RhetId
 from seeklib.text.topics import Topics
 
 MOST_UNLABELLED = 30_000
+_LENGTHS_AND_CAPITALS = (r"(?s).", r"\S+", r"[A-Z]", r"\b[A-Z]{2,}\b", r"\d+")
+_MARKS = (r'["“”]', "!", r"\?", r"[?!]{2,}", r"\.\.\.|…", r"@\w", r"#\w", "https?://")
 LABEL_SCALE = 0.02
 """With Y at 1, labelled rows of U simply copy their labels, and W learns nothing that holds for other rows."""
 
 
 @dataclass(eq=False)
 class Paper(Classifier):
+    """RhetId with `k` factors. `alpha` weighs the shared context, and `beta` the shift in sentiment."""
+
     label = "RhetId"
     FOLDS = 3
     alpha: float = 1.0
@@ -27,7 +31,8 @@ class Paper(Classifier):
     k: int = 50
 
     def score(self, items: Questions, known: Array, labels: Array) -> Array:
-        (posts, levels), rng = items.words, np.random.default_rng(self.random_state)
+        posts, levels = items.words
+        rng = np.random.default_rng(self.random_state)
         fitted = np.union1d(known, rng.permutation(len(items))[:MOST_UNLABELLED])
         known, labels = with_both_classes(len(items), known, labels)
         targets = np.zeros((len(items), 2))
@@ -42,18 +47,6 @@ class Paper(Classifier):
         return expit(2 * RidgeClassifier(class_weight="balanced").fit(latent[known], labels).decision_function(latent))
 
 
-@dataclass(eq=False)
-class SharedContext(Paper):
-    label = "RhetId (SC)"
-    beta: float = 0.0
-
-
-@dataclass(eq=False)
-class SentimentShift(Paper):
-    label = "RhetId (SS)"
-    alpha: float = 0.0
-
-
 def topic_mixes(questions: Questions, seed: int) -> Array:
     """LDA's mixes for the questions, then for the previous messages."""
     terms = questions.terms
@@ -61,43 +54,24 @@ def topic_mixes(questions: Questions, seed: int) -> Array:
     return Topics(50, random_state=seed).fit(counts).transform(counts)
 
 
-class BagOfWords(Classifier):
-    label = "BOW"
+def _pattern_counts(questions: Questions, *patterns: str) -> Array:
+    counts = pd.DataFrame({pattern: np.log1p(questions.text.str.count(pattern)) for pattern in patterns})
+    return 0.3 * standardised(counts)
 
-    def features(self, questions: Questions) -> Array | Matrix:
-        return questions.words[0][: len(questions)]
+
+@dataclass(eq=False)
+class Baseline(Classifier):
+    """Logistic regression on `features`: any of "words", "previous", "topics", "lengths" and "marks"."""
+
+    label = "BOW"
+    features: tuple[str, ...] = ("words",)
 
     def score(self, items: Questions, known: Array, labels: Array) -> Array:
-        return logistic(self.features(items), known, labels, strength=1.0)
-
-
-class OnTopics(BagOfWords):
-    label = "Topics"
-
-    def features(self, questions: Questions) -> Array | Matrix:
-        return 5 * questions.derived(topic_mixes, self.random_state)[: len(questions)]
-
-
-class PreviousMessage(BagOfWords):
-    label = "PrevMsg"
-
-    def features(self, questions: Questions) -> Array | Matrix:
-        return side_by_side(super().features(questions), questions.words[0][len(questions) :])
-
-
-class InfoNeeds(BagOfWords):
-    """The words, with the post's length and its use of capitals."""
-
-    label = "InfoNeeds"
-    PATTERNS: tuple[str, ...] = (r"(?s).", r"\S+", r"[A-Z]", r"\b[A-Z]{2,}\b", r"\d+")
-
-    def features(self, questions: Questions) -> Array | Matrix:
-        counts = pd.DataFrame({pattern: np.log1p(questions.text.str.count(pattern)) for pattern in self.PATTERNS})
-        return side_by_side(super().features(questions), 0.3 * standardised(counts))
-
-
-class Qweet(InfoNeeds):
-    """The words, with quotations, exclamations and other marks."""
-
-    label = "Qweet"
-    PATTERNS = (r'["“”]', "!", r"\?", r"[?!]{2,}", r"\.\.\.|…", r"@\w", r"#\w", "https?://")
+        blocks = {
+            "words": lambda: items.words[0][: len(items)],
+            "previous": lambda: items.words[0][len(items) :],
+            "topics": lambda: 5 * items.derived(topic_mixes, self.random_state)[: len(items)],
+            "lengths": lambda: items.derived(_pattern_counts, *_LENGTHS_AND_CAPITALS),
+            "marks": lambda: items.derived(_pattern_counts, *_MARKS),
+        }
+        return logistic(side_by_side(*(blocks[name]() for name in self.features)), known, labels, strength=1.0)

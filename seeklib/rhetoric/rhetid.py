@@ -38,16 +38,22 @@ class RhetId:
         return self
 
     def steps(self, posts: Matrix, levels: Matrix, targets: Array) -> Iterator[None]:
-        rng, dtype = np.random.default_rng(self.random_state), posts.dtype
-        self.levels, self.costs = levels.astype(dtype), shift_costs(levels.shape[1]).astype(dtype)
+        """As `fit`, pausing after each sweep."""
+        rng = np.random.default_rng(self.random_state)
+        dtype = posts.dtype
+        self.levels = levels.astype(dtype)
+        self.costs = shift_costs(levels.shape[1]).astype(dtype)
         self.u = (rng.random((posts.shape[0], self.k), np.float32) ** 8).astype(dtype) * 0.1
-        self.v, self.w = np.full((posts.shape[1], self.k), 0.01, dtype), np.zeros((self.k, 2), dtype)
-        sentiment, targets = (posts @ self.levels).toarray(), targets.astype(dtype)
+        self.v = np.full((posts.shape[1], self.k), 0.01, dtype)
+        self.w = np.zeros((self.k, 2), dtype)
+        sentiment = (posts @ self.levels).toarray()
+        targets = targets.astype(dtype)
         for _ in range(self.sweeps):
             self._update_words(posts, sentiment)
             self._update_posts(self.u, self.evidence(posts, sentiment), targets)
             labelled = np.tile(targets.any(axis=1), 2)
-            seen, wanted = self.u[labelled], np.tile(targets, (2, 1))[labelled]
+            seen = self.u[labelled]
+            wanted = np.tile(targets, (2, 1))[labelled]
             self.w = np.linalg.solve(seen.T @ seen + np.eye(self.k, dtype=dtype), seen.T @ wanted)
             yield
 
@@ -57,7 +63,8 @@ class RhetId:
 
     def post_problems(self, u: Array, evidence: Array, targets: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Groups of rows with G and b such that, all else fixed, the objective is xᵀGx − 2xᵀb for each row x."""
-        by_level, half = (self.levels.T @ self.v), len(targets)
+        by_level = self.levels.T @ self.v
+        half = len(targets)
         identity = np.eye(self.k, dtype=u.dtype)
         gram = self.v.T @ self.v + by_level.T @ by_level + (self.eta + self.alpha) * identity
         partner_pull = self.alpha * identity - self.beta * by_level.T @ self.costs @ by_level
@@ -81,6 +88,7 @@ class RhetId:
         return self.u.T @ self.u, paired + paired.T, pull
 
     def word_push(self, overlap: Array, paired: Array) -> Array:
+        """The part of half the gradient by V that pushes it down, from the first two results of `word_problem`."""
         by_level = self.levels.T @ self.v
         shared = by_level @ overlap + self.beta * self.costs @ by_level @ paired
         return self.v @ overlap + self.eta * self.v + (self.levels @ shared)
@@ -97,10 +105,8 @@ class RhetId:
 
     def transform(self, posts: Matrix) -> Array:
         """U for new questions and their previous messages, folded in together against the fixed V."""
-        u, unlabelled = (
-            np.zeros((posts.shape[0], self.k), self.v.dtype),
-            np.zeros((posts.shape[0] // 2, 2), self.v.dtype),
-        )
+        u = np.zeros((posts.shape[0], self.k), self.v.dtype)
+        unlabelled = np.zeros((posts.shape[0] // 2, 2), self.v.dtype)
         evidence = self.evidence(posts, (posts @ self.levels).toarray())
         for _ in range(8):
             self._update_posts(u, evidence, unlabelled)

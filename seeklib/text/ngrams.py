@@ -1,4 +1,7 @@
-"""Hashed n-grams, for the models that go by phrasing and punctuation rather than by subject."""
+"""Hashed n-grams, for the models that go by phrasing and punctuation rather than by subject.
+
+The hashing is compiled here because scikit-learn's is many times slower: see the benchmark `accuracy solvers`.
+"""
 
 import numpy as np
 import pandas as pd
@@ -33,7 +36,7 @@ def word_ngrams(texts: pd.Series, longest: int) -> Matrix:
 
 
 def character_ngrams(texts: pd.Series, shortest: int, longest: int) -> Matrix:
-    """Lengths are in UTF-8 bytes."""
+    """1 for each run of `shortest` to `longest` UTF-8 bytes in the texts."""
     return _ngrams(texts, shortest, longest, by_word=False)
 
 
@@ -47,23 +50,28 @@ def _ngrams(texts: pd.Series, shortest: int, longest: int, by_word: bool) -> Mat
 
 @compiled
 def _hashed(characters: Array, offsets: Array, shortest: int, longest: int, by_word: bool) -> tuple[Array, Array]:
-    space, units = 32, 0
-    for position in range(offsets[0], offsets[-1]):
-        units += not by_word or characters[position] == space
-    columns, starts = np.empty(units * (longest - shortest + 1), np.int32), np.zeros(len(offsets), np.int32)
-    last_text, size = np.zeros(COLUMNS, np.int32), 0
+    space = 32
+    units = offsets[-1] - offsets[0]
+    if by_word:
+        units = np.count_nonzero(characters[offsets[0] : offsets[-1]] == space)
+    columns = np.empty(units * (longest - shortest + 1), np.int32)
+    starts = np.zeros(len(offsets), np.int32)
+    last_text = np.zeros(COLUMNS, np.int32)
+    size = 0
     for text in range(1, len(offsets)):
         for first in range(offsets[text - 1], offsets[text]):
             if by_word and first > offsets[text - 1] and characters[first - 1] != space:
                 continue
-            value, length = np.uint64(14695981039346656037), 0  # FNV-1a
+            value = np.uint64(14695981039346656037)  # FNV-1a
+            length = 0
             for position in range(first, offsets[text]):
                 value = (value ^ np.uint64(characters[position])) * np.uint64(1099511628211)
                 if not by_word or characters[position] == space:
                     length += 1
                     column = np.int32((value * np.uint64(11400714819323198485)) >> np.uint64(44))
                     if length >= shortest and last_text[column] != text:
-                        last_text[column], columns[size] = text, column
+                        last_text[column] = text
+                        columns[size] = column
                         size += 1
                     if length == longest:
                         break

@@ -8,12 +8,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from seeklib.advocacy.blend import DRIVER_LABELS
-from seeklib.advocacy.coordination import links
 from seeklib.advocacy.finder import AdvocateFinder
+from seeklib.advocacy.profile import AccountProfile
 from seeklib.advocacy.strategies import LABELS
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, percent
-from seeklib.numerics.arrays import best
 from seeklib.text.lexicons import CATEGORIES
 from seeklib.text.terms import stemmer, tokens
 from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, View, bars, chart, link_html, pushes
@@ -31,66 +30,69 @@ def _mark(text: str, category: str) -> str:
 
 
 class Profile:
+    """Views of the id `account` in a fitted `finder`."""
+
     def __init__(self, finder: AdvocateFinder, account: str, display: Display) -> None:
-        self.finder, self.account, self.display, self.accounts = finder, account, display, finder.accounts
-        self.row, self.history, self.name = (
-            finder.accounts.ids.get_loc(account),
-            finder.accounts.history,
-            display.names([account])[0],
-        )
-        self.posts = self.accounts.rows[self.accounts.owners == self.row]
+        self.finder = finder
+        self.account = account
+        self.display = display
+        self.accounts = finder.accounts
+        self.history = finder.accounts.history
+        self.name = display.names([account])[0]
+        self._facts = AccountProfile(finder.accounts, account)
+        self.posts = self._facts.posts
 
     def drivers(self) -> View:
+        """What spoke for and against it."""
         added = self.finder.explain(self.account).rename(DRIVER_LABELS)
         added = added[added.abs().nlargest(8).index]
-        score = self.finder.scores[self.account]
+        score = f"The score is {self.finder.scores[self.account]:.2f}"
+        if self.finder.method != "blend":
+            finding = f"{score}. This method cannot say why, so these are the habits in which the account stands out."
+            return View(finding, pushes(added, "← unlike advocates in the paper · like them →"))
+        reason = f"what raised it most: {added.idxmax().lower()}"
         if added.max() <= 0.005:
-            return View(f"The score is {score:.2f}; nothing speaks for advocacy.", pushes(added, "Added to the score"))
-        return View(
-            f"The score is {score:.2f}; what raised it most: {added.idxmax().lower()}.",
-            pushes(added, "Added to the score"),
-        )
+            reason = "nothing speaks for advocacy"
+        return View(f"{score}; {reason}.", pushes(added, "← lowers the score · raises it →"))
 
     def strategies(self) -> View:
-        values = self.accounts.strategies
-        places = values.rank(pct=True).iloc[self.row].dropna().rename(LABELS)
-        if places.empty:
+        """Its place among the other accounts on each strategy."""
+        standing = self._facts.standing().rename(LABELS)
+        if standing.empty:
             raise SeeklibError("No strategy could be measured for this account.")
-        name = (places - 0.5).abs().idxmax()
-        column = values.rename(columns=LABELS)[name].dropna()
-        above = places[name] > 0.5
-        share = ((column < column[self.account]) if above else (column > column[self.account])).mean()
-        figure = bars(places - 0.5, "Place among all accounts", np.where(places > 0.5, ORANGE, BLUE).tolist(), "+.0%")
+        places = (standing.below - standing.above) / 2
+        name = places.abs().idxmax()
+        if places[name] > 0:
+            finding = f"{name}: higher than for {percent(standing.below[name])} of the other accounts measured."
+        else:
+            finding = f"{name}: lower than for {percent(standing.above[name])} of the other accounts measured."
+        figure = bars(places, "Place among all accounts", np.where(places > 0, ORANGE, BLUE).tolist(), "+.0%")
         figure.update_xaxes(range=[-0.52, 0.52], tickvals=[-0.5, 0, 0.5], ticktext=["lowest", "typical", "highest"])
-        return View(f"{name}: {'higher' if above else 'lower'} than for {percent(share)} of accounts.", figure)
+        return View(finding, figure)
 
     def marked_posts(self, count: int = 8) -> str:
         """HTML: the posts with the most listed words, those on the campaign first."""
-        words, stem = self.history.words, stemmer()
-        members = self.accounts.word_members
-        listed_words = words.counts[self.posts] @ np.any(list(members.values()), axis=0).astype(np.float32)
-        own = ~self.accounts.is_repost[self.accounts.owners == self.row]
-        rows = self.posts[best(listed_words * own + 100 * self.accounts.on_topic[self.posts], count)]
+        stem = stemmer()
 
         def marked(piece: str) -> str:
-            terms = [words.ids.get(stem(token), -1) for token in tokens(piece)]
-            category = next(
-                (name for name, member in members.items() if len(terms) == 1 and terms[0] >= 0 and member[terms[0]]),
-                None,
-            )
-            return _mark(html.escape(piece), category) if category else html.escape(piece)
+            terms = [self.history.words.ids.get(stem(token)) for token in tokens(piece)]
+            for category, members in self.accounts.word_members.items():
+                if len(terms) == 1 and terms[0] is not None and members[terms[0]]:
+                    return _mark(html.escape(piece), category)
+            return html.escape(piece)
 
         lines = [" ".join(_mark(LABELS[category].lower(), category) for category in CATEGORIES)]
-        for post in self.history.posts.iloc[rows].itertuples():
+        for post in self.history.posts.iloc[self._facts.telling_posts(count)].itertuples():
+            kind = " · repost" if post.kind == "repost" else ""
             link = "" if self.display.hidden else link_html(post.url, " ")
             text = "".join(map(marked, re.split(r"([\w'’#@:/]+)", self.display.quote(post.text))))
-            lines.append(
-                f"<small>{day(post.created_at)}{' · repost' * (post.kind == 'repost')}{link}</small><br>{text}"
-            )
+            lines.append(f"<small>{day(post.created_at)}{kind}{link}</small><br>{text}")
         return "".join(f'<p style="overflow-wrap:anywhere">{line}</p>' for line in lines)
 
     def timeline(self) -> View:
-        times, on_topic = self.history.posts.created_at.iloc[self.posts], self.accounts.on_topic[self.posts]
+        """When it posted."""
+        times = self.history.posts.created_at.iloc[self.posts]
+        on_topic = self.accounts.on_topic[self.posts]
         sides = (
             ("On the campaign" if self.accounts.campaign.terms else "Posts", on_topic, ORANGE),
             ("Other posts", ~on_topic, GREY),
@@ -105,59 +107,37 @@ class Profile:
         return View(finding, chart(traces, y="Posts", height=220, barmode="stack", bargap=0.05))
 
     def ties(self) -> View:
-        slices, unknown = self.accounts.slices, not self.accounts.covered[self.row]
-        talks, follows = (
-            (ties[[self.row]] + ties[:, [self.row]].T).toarray()[0]
-            for ties in (slices["interactions"], slices["follows"])
-        )
-        closest = best(talks + follows, 8)
-        closest = closest[(talks + follows)[closest] > 0]
-        reading = "The ties table does not cover this account, so its follows are unknown." if unknown else ""
-        if not len(closest):
+        """The accounts that it has most to do with."""
+        closest = self._facts.closest_ties(8)
+        covered = self.accounts.covered[self._facts.row]
+        reading = "" if covered else "The ties table does not cover this account, so its follows are unknown."
+        if closest.empty:
             return View("No tie to another account here is known.", reading=reading)
-        ids = self.accounts.ids[closest]
-        columns = {
-            "Account": self.display.names(ids),
-            "Replies, mentions, reposts": talks[closest].astype(int),
-            "Follow": None
-            if unknown or not slices["follows"].nnz
-            else [("", "one way", "both ways")[int(ways)] for ways in follows[closest]],
-            "Their score": self.finder.scores[ids].to_numpy(),
-        }
-        return View(
-            f"The closest tie is with {columns['Account'][0]}.",
-            table=pd.DataFrame(columns).dropna(axis=1, how="all"),
-            reading=reading,
-        )
+        names = self.display.names(closest.index)
+        table = pd.DataFrame({"Account": names, "Replies, mentions, reposts": closest.interactions.astype(int).array})
+        if covered and self.accounts.slices["follows"].nnz:
+            table["Follow"] = closest.follows.map({0: "", 1: "one way", 2: "both ways"}).array
+        table["Their score"] = self.finder.scores[closest.index].array
+        return View(f"No tie is closer than that with {names[0]}.", table=table, reading=reading)
 
     def sites(self) -> View:
-        sites = (
-            links(self.history.posts.text.iloc[self.posts])
-            .str.replace(r"[/?#].*", "", regex=True)
-            .str.lower()
-            .value_counts()
-        )
+        """The sites that it links to."""
+        sites = self._facts.sites()
         if sites.empty or self.display.hidden:
             return View("Sites are hidden under pseudonyms." if len(sites) else "The account links to no site.")
         finding = (
             f"{percent(sites.iloc[0] / sites.sum())} of the account's "
             f"{counted(sites.sum(), 'link')} go to {sites.index[0]}."
         )
-        reading = "t.co is X's link shortener, which hides the real site." * ("t.co" in sites.index)
+        reading = "t.co is X's link shortener, which hides the real site." if "t.co" in sites.index else ""
         return View(finding, table=sites.head(8).rename_axis("Site").reset_index(name="Links"), reading=reading)
 
     def echoes(self) -> View:
-        pairs = self.accounts.echoes.of(self.accounts.people[self.row])
+        """Its posts that another account matched within a minute."""
+        pairs = self._facts.echoes()
         if pairs.empty:
             return View("No other account posted the same link, text or repost within a minute of this one.")
-        partners = pairs.groupby("other").row.nunique().sort_values(ascending=False, kind="stable")
-        shown = (
-            pairs.assign(times=pairs.other.map(partners))
-            .sort_values(["times", "other", "seconds"], ascending=[False, True, True])
-            .groupby("other")
-            .head(2)
-            .head(12)
-        )
+        shown = pairs.groupby("other").head(2).head(12)
         texts = self.history.posts.text
         columns = {
             "Other account": [
@@ -170,8 +150,8 @@ class Profile:
         finding = (
             f"{counted(pairs.row.nunique(), 'post')} of this account had the same link, text "
             "or repost as one from another account "
-            f"within a minute, most often from {self.display.of(partners.index[:1])[0]} "
-            f"({counted(partners.iloc[0], 'time')})."
+            f"within a minute, most often from {self.display.of(shown.other)[0]} "
+            f"({counted(shown.times.iloc[0], 'time')})."
         )
         return View(
             finding,

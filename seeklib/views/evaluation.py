@@ -8,7 +8,7 @@ from seeklib.base.phrases import chance_of, counted, listed, percent
 from seeklib.evaluation import ALL, Sweep, ranking, waiting
 from seeklib.evaluation.audit import Audit
 from seeklib.evaluation.metrics import METRICS
-from seeklib.evaluation.statistics import FEWEST_CASES
+from seeklib.evaluation.statistics import FEWEST_CASES, LEVEL
 from seeklib.routing.reasons import SIGNAL_LABELS
 from seeklib.views import BLUE, COLOURS, GREY, ORANGE, View, chart, intervals
 
@@ -36,12 +36,13 @@ def _too_few(cases: int) -> str:
 
 
 def _verdict(row: pd.Series) -> str:
-    if not row.p < 0.05:
+    if not row.p_corrected < LEVEL:
         return ", a difference that could be chance"
     return "" if row.gain > 0 else ", which is better"
 
 
 def headline(task: str, table: pd.DataFrame) -> str:
+    """One sentence on the result of `evaluate` for this `task`."""
     if task in ("advocates", "rhetorical"):
         rows = _pick(table, "auc")
         pair = (
@@ -56,7 +57,8 @@ def headline(task: str, table: pd.DataFrame) -> str:
     elif task == "wait":
         if not (table.protocol == waiting.ANSWERED).any():
             return _too_few(0)
-        rows, held = _pick(table, "log_error"), _pick(table, "in_range").value.iloc[0]
+        rows = _pick(table, "log_error")
+        held = _pick(table, "in_range").value.iloc[0]
         sentence = (
             f"The predicted range held the real wait for {percent(held)} of {rows.cases.iloc[0]:,} "
             "past questions, against a promised 80%. "
@@ -83,11 +85,16 @@ def headline(task: str, table: pd.DataFrame) -> str:
 
 
 def comparison(table: pd.DataFrame, metric: str, protocol: str) -> View:
-    rows, about = _pick(table, metric, protocol).dropna(subset="value"), METRICS[metric]
+    """Every method's interval on one metric."""
+    rows = _pick(table, metric, protocol).dropna(subset="value")
+    about = METRICS[metric]
     if rows.empty:
         return View("There are no cases to measure this on.")
-    first, rest = rows.iloc[0], rows.iloc[1:]
-    beaten, better = (rest.label[(rest.p < 0.05) & side].tolist() for side in (rest.gain > 0, rest.gain < 0))
+    first = rows.iloc[0]
+    rest = rows.iloc[1:]
+    clear = rest[rest.p_corrected < LEVEL]
+    beaten = clear[clear.gain > 0]
+    better = clear.label[clear.gain < 0].tolist()
     finding = f"{first.label} clearly beats {len(beaten)} of the {counted(len(rest), 'other method')}"
     finding += f", and loses to {listed(better)}." if better else "."
     rows = rows.sort_values("value", ascending=about.lower_is_better, kind="stable")
@@ -100,11 +107,14 @@ def _cell(row: pd.Series) -> str:
     if np.isnan(row.value):
         return ""
     form = ",.0f" if row.value >= 30 else ".3f"
-    mark = "" if not row.p < 0.05 or "chance" in row.metric else " ▼" if row.gain > 0 else " ▲"
+    mark = ""
+    if row.p_corrected < LEVEL and not row.metric.endswith("_chance"):
+        mark = " ▼" if row.gain > 0 else " ▲"
     return f"{row.value:{form}} ({row.low:{form}}–{row.high:{form}}){mark}"
 
 
 def scores(table: pd.DataFrame, protocol: str, group: str = ALL) -> View:
+    """Every method and metric under one protocol, as a table."""
     rows = table[(table.protocol == protocol) & (table.group == group)]
     wide = rows.assign(cell=rows.apply(_cell, axis=1)).pivot_table(
         "cell", "label", "metric", aggfunc="first", sort=False
@@ -117,7 +127,7 @@ def scores(table: pd.DataFrame, protocol: str, group: str = ALL) -> View:
     reading = [
         PROTOCOLS.get(protocol, ""),
         "Brackets hold 95% intervals; ▼ is clearly worse than the first row and ▲ "
-        "clearly better (paired test, p < 0.05).",
+        "clearly better (paired test, p < 0.05 after allowing for the number of methods).",
     ]
     reading += [f"{METRICS[name].label}: {METRICS[name].meaning}" for name in wide]
     wide = wide.rename(columns=lambda name: METRICS[name].label).rename_axis(index="Method", columns=None).reset_index()
@@ -136,18 +146,17 @@ def breakdown(table: pd.DataFrame, protocol: str, rival: str) -> View:
         own.label.iloc[0]: own.apply(_cell, axis=1).to_numpy(),
         theirs.label.iloc[0]: theirs.value.map("{:.3f}".format).to_numpy(),
         "Gain": [
-            f"{row.gain:+.3f}, " + (chance_of(row.p) if row.cases >= FEWEST_CASES else "too few to tell")
+            f"{row.gain:+.3f}, " + (chance_of(row.p_corrected) if row.cases >= FEWEST_CASES else "too few to tell")
             for row in theirs.itertuples()
         ],
     }
     if len(chance := table[(table.metric == f"{own.metric.iloc[0]}_chance") & (table.method == rival)]):
         columns["By chance"] = chance.value.map("{:.3f}".format).to_numpy()
     enough = own[(own.cases >= FEWEST_CASES) & (own.index != ALL)]
-    finding = (
-        f"{own.label.iloc[0]} does best on the group “{enough.value.idxmax()}”."
-        if len(enough) > 1
-        else "Too few groups have enough cases to compare."
-    )
+    finding = "Too few groups have enough cases to compare."
+    if len(enough) > 1:
+        lowest, highest = (f"{enough.value[name]:.3f} for “{name}”" for name in enough.value.agg(["idxmin", "idxmax"]))
+        finding = f"{about.label} runs from {lowest} to {highest}. Where intervals overlap, the order could be chance."
     reading = (
         f"{about.label}: {about.meaning} Kinds of question come from cue words such as "
         "“recommend” and “borrow”, and from rhetorical labels."
@@ -160,6 +169,7 @@ def breakdown(table: pd.DataFrame, protocol: str, rival: str) -> View:
 
 
 def described(settings: dict[str, object]) -> str:
+    """Settings as a person would name them."""
     if "without" in settings:
         return f"Without “{SIGNAL_LABELS[settings['without'][0]]}”" if settings["without"] else "All signals"  # type: ignore[index]
     return ", ".join(f"{SETTING_LABELS[name]} = {value:g}" for name, value in settings.items())
@@ -169,7 +179,8 @@ def settings_tried(sweep: Sweep) -> View:
     """Each mark carries its place in `sweep.cells` as `customdata`, for a click to adopt."""
     names = list(sweep.best)
     rows = sweep.validation[sweep.validation.metric == sweep.validation.metric.iloc[0]]
-    about, test = METRICS[rows.metric.iloc[0]], _pick(sweep.test, rows.metric.iloc[0])
+    about = METRICS[rows.metric.iloc[0]]
+    test = _pick(sweep.test, rows.metric.iloc[0])
     cells = sweep.cells
     if len(names) == 2:
         x, y = (rows[name].map("{:g}".format) for name in names)
@@ -221,8 +232,11 @@ def settings_tried(sweep: Sweep) -> View:
 
 
 def curve(table: pd.DataFrame) -> View:
+    """The result of `learning_curve`."""
     rows = table[table.metric == table.metric.iloc[0]]
-    about, traces, several = METRICS[rows.metric.iloc[0]], [], rows.protocol.nunique() > 1
+    about = METRICS[rows.metric.iloc[0]]
+    several = rows.protocol.nunique() > 1
+    traces = []
     for (label, protocol), line in rows.groupby(["label", "protocol"], sort=False):
         first = protocol == rows.protocol.iloc[0]
         style = {"color": COLOURS[list(rows.label.unique()).index(label)], "dash": "solid" if first else "dash"}
@@ -251,41 +265,44 @@ def curve(table: pd.DataFrame) -> View:
 
 
 def postulates(table: pd.DataFrame) -> View:
-    holds = (table.p < 0.05) & (table.correlation > 0)
+    """The result of `postulates.timeliness`."""
+    table = table.dropna(subset="p")
     columns = {
         "Claim": table.postulate,
-        "Holds here": np.where(holds, "Yes", "Not clearly"),
+        "Holds here": np.where(table.holds, "Yes", "Not clearly"),
         "Correlation (95% interval)": [
             f"{row.correlation:.2f} ({row.low:.2f} to {row.high:.2f})" for row in table.itertuples()
         ],
-        "Test": table.p.map(chance_of),
+        "Test": table.p_corrected.map(chance_of),
+        "Answers": table.cases,
     }
-    reading = (
-        f"On {table.cases.iloc[0]:,} responders and people who stayed silent. A correlation "
-        "runs from 0 for no link to 1 for a perfect one."
-    )
     return View(
-        f"{holds.sum()} of the paper's {len(table)} claims about timely responders hold in this data.",
+        f"Of the paper's claims about timely responders, this data bears out {table.holds.sum()} of {len(table)}.",
         table=pd.DataFrame(columns),
-        reading=reading,
+        reading="On one answer to each recent question. A correlation is 0 for no link and 1 for a perfect one.",
     )
 
 
 def audit_finding(audit: Audit, what: str) -> View:
+    """`what` names the audited labels, in the plural."""
     if not audit.checked:
         return View(
             f"Check {len(audit.pending):,} of the {audit.listed:,} {what} to learn how far the list can be trusted."
         )
-    low, high = audit.wrong_share
     finding = (
-        f"{audit.wrong:,} of {audit.checked:,} checked labels were wrong, so between {percent(low)} and "
-        f"{percent(high)} of the {audit.listed:,} {what} are likely to be."
+        f"{audit.wrong:,} of {counted(audit.checked, 'checked label')} {'was' if audit.wrong == 1 else 'were'} wrong"
     )
+    unchecked = audit.listed - audit.checked
+    if not unchecked:
+        return View(f"{finding}, and none is left unchecked.")
+    low, high = audit.wrong_share
+    finding += f", so between {percent(low)} and {percent(high)} of the other {unchecked:,} {what} are likely to be."
+    reading = "That is a 95% Wilson interval."
+    if len(audit.pending):
+        return View(finding, reading=f"{reading} Still to check: {len(audit.pending):,}.")
     estimate, margin = audit.recaptured
-    reading = (
-        f"That is a 95% Wilson interval. The paper's mark-and-recapture estimate is {estimate:.0f} ± {margin:.0f} "
-        "wrong labels; two small samples hardly overlap, so it is very rough."
+    reading += (
+        f" The paper's mark-and-recapture estimate is {estimate:.0f} ± {margin:.0f} wrong labels before this check; "
+        "two small samples hardly overlap, so it is very rough."
     )
-    return View(
-        finding, reading=reading + (f" {len(audit.pending):,} are still to check." if len(audit.pending) else "")
-    )
+    return View(finding, reading=reading)

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from seeklib.base.phrases import chance_of, counted, percent
-from seeklib.evaluation.statistics import paired_test
+from seeklib.evaluation.postulates import motivation_tests
 from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.views import BLUE, ORANGE, View, chart, pushes
 from seeklib.views.display import Display
@@ -32,7 +32,9 @@ _MOTIVES = {
 
 
 def summary(detector: RhetoricDetector) -> str:
-    aside, total = detector.set_aside.sum(), len(detector.set_aside)
+    """How many questions are set aside."""
+    aside = detector.set_aside.sum()
+    total = len(detector.set_aside)
     return (
         f"{aside:,} of {counted(total, 'question')} ({percent(aside / total)}) "
         f"{'is' if aside == 1 else 'are'} set aside as rhetorical."
@@ -51,7 +53,9 @@ def listing(rows: pd.DataFrame, display: Display) -> pd.DataFrame:
 
 
 def drivers(detector: RhetoricDetector, post_id: str) -> View:
-    added, score = detector.explain(post_id).rename(_SOURCES), detector.scores[post_id]
+    """What spoke for and against one question being rhetorical."""
+    added = detector.explain(post_id).rename(_SOURCES)
+    score = detector.scores[post_id]
     finding = f"The score is {score:.2f}, from 0 for sincere to 1 for rhetorical."
     return View(finding, pushes(added, "← sincere · rhetorical →") if len(added) else None)
 
@@ -59,23 +63,21 @@ def drivers(detector: RhetoricDetector, post_id: str) -> View:
 def motive(pairs: pd.DataFrame, name: str) -> View:
     """Figure 13. `pairs` comes from `postulates.motivations`."""
     axis, claim = _MOTIVES[name]
-    rhetorical, other = pairs[name, "rhetorical"].to_numpy(), pairs[name, "other"].to_numpy()
-    t, p = paired_test(rhetorical, other)[:2]
+    test = motivation_tests(pairs).loc[name]
     shares = np.linspace(0, 1, 101)
     traces = [
-        go.Scatter(
-            x=shares, y=np.quantile(values, 1 - shares), mode="lines", name=side, line={"color": colour, "dash": dash}
-        )
-        for side, values, colour, dash in (
-            ("Rhetorical", rhetorical, ORANGE, "solid"),
-            ("Other questions", other, BLUE, "dash"),
+        go.Scatter(x=shares, y=pairs[name, side].quantile(1 - shares), mode="lines", name=label, line=line)
+        for side, label, line in (
+            ("rhetorical", "Rhetorical", {"color": ORANGE}),
+            ("other", "Other questions", {"color": BLUE, "dash": "dash"}),
         )
     ]
-    finding = f"Rhetorical questions {'' if p < 0.05 and t > 0 else 'do not clearly '}{claim}"
-    finding += f": {rhetorical.mean():.2f} against {other.mean():.2f} on average."
-    reading = f"{len(pairs):,} questions of each kind." + (
-        "" if np.isnan(p) else f" Paired t-test: t = {t:.1f}, {chance_of(p)}."
-    )
+    if not test.holds:
+        claim = f"do not clearly {claim}"
+    finding = f"Rhetorical questions {claim}: {test.rhetorical:.2f} against {test.other:.2f} for others, on average."
+    reading = f"{len(pairs):,} questions labelled rhetorical, and as many drawn at random from all the rest."
+    if not np.isnan(test.p_corrected):
+        reading += f" Shuffling the labels gives {chance_of(test.p_corrected)}, allowing for the two motives."
     return View(
         finding, chart(traces, "Questions, from highest to lowest", axis, xaxis={"tickformat": ".0%"}), reading=reading
     )

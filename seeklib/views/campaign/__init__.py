@@ -1,0 +1,7 @@
+"""A campaign's accounts, what its advocates do differently, and their network, each with a sentence to quote."""
+
+from seeklib.views.campaign.contrast import Contrast
+from seeklib.views.campaign.listing import ranking
+from seeklib.views.campaign.network import tie_map, ties_of
+
+__all__ = ["Contrast", "ranking", "tie_map", "ties_of"]
