@@ -77,7 +77,8 @@ def with_column(name, *values):
     [
         (with_column("ref", "", 101, 102), "post reply reply", [-1, 0, 1]),
         (with_column("ref", 101, 101, 103), "post reply post", [-1, 0, -1]),
-        (with_column("stars", "", 3, 1), "post post post", [-1, -1, -1]),
+        (with_column("stars", "", 101, 101), "post post post", [-1, -1, -1]),
+        (with_column("x", "", 3, 1), "post post post", [-1, -1, -1]),
         (with_column("quoted_id", "", 101, ""), "post post post", [-1, -1, -1]),
         (with_column("Retweet", "False", "True", "False"), "post repost post", [-1, -1, -1]),
         (with_column("retweets", 0, 1, 0), "post post post", [-1, -1, -1]),
@@ -159,6 +160,7 @@ def test_errors_carry_a_preview_and_keep_flags_out_of_their_cause(load, rows, op
         (b"%PDF-1.7", "PDF"),
         ("03/03/2025, 11:00 - Ann: Which hops?\n", "WhatsApp"),
         ("<!DOCTYPE html><html>", "web page"),
+        ('{"settings": {"theme": [1, 2]}}', "single record"),
         ("Dear diary\nit rained\n", "without columns"),
     ],
 )

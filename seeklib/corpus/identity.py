@@ -15,7 +15,7 @@ from seeklib.corpus.schema import blanked
 
 # "NA" and "null" can be real handles; these cannot.
 _NOBODY = ("[deleted]", "[removed]", "u/[deleted]", "NULL", "\\N", "N/A", "#N/A", "<NA>", "NaN")
-_SUFFIX = r"~[0-9a-f]{8}$"
+_SUFFIX = r"~[0-9a-f]{12}$"
 _WIDEST_ZONE = pd.Timedelta(hours=14)
 
 
@@ -72,8 +72,8 @@ def _distinct_ids(copies: pd.DataFrame) -> pd.Series:
     first = copies.iloc[positions(shared, shared)].set_axis(copies.index)
     others = copies[~_is_version_of(copies, first)]
     marks = others[["author_id", "created_at"]].assign(text=others.text.where(others.created_at.isna()))
-    hashes = pd.util.hash_pandas_object(marks, index=False) % 2**32
-    suffixed = shared[others.index] + hashes.map("~{:08x}".format).astype("str")
+    hashes = pd.util.hash_pandas_object(marks, index=False) % 16**12
+    suffixed = shared[others.index] + hashes.map("~{:012x}".format).astype("str")
     is_taken = copies.post_id.duplicated()[others.index]
     ids = first.post_id.copy()
     ids[others.index] = others.post_id.mask(is_taken, suffixed).groupby(suffixed).transform("first")

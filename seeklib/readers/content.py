@@ -13,7 +13,8 @@ _SAMPLE = 50_000
 _REPOST = r"retweet|repost|reblog|reshare|boost|^(?:is)?rt(?:id|flag)?$"
 _REPLY = r"repl[yi]|parent|answer|respon"
 _NEITHER = r"quot|count|num|total|user|author|name|account|accepted|replies|answers|retweets|reposts|time|date"
-_OTHER_IDS = r"thread|topic|conversation|root|channel|forum|group|media|place|edit|next|prev|dup|like|score|view"
+_OTHER_IDS = r"thread|topic|conversation|root|channel|forum|group|media|place|edit|next|prev|dup"
+_QUANTITIES = r"like|score|view|vote|rating|rank|level|priority|^age$|s$"
 
 
 def refined(frame: pd.DataFrame, mapping: dict[str, str], chosen: dict[str, str], notes: Notes) -> dict[str, str]:
@@ -81,15 +82,17 @@ def _field_of(frame: pd.DataFrame, column: str, mapping: dict[str, str]) -> str 
         if says_repost:
             return "is_repost"
         return "is_reply" if re.fullmatch(r"(?:isa?)?reply(?:flag)?", name) else None
-    if not mapping.get("post_id") or (re.search(_OTHER_IDS, name) and not says_reply and not says_repost):
+    is_hinted = bool(says_reply or says_repost)
+    if not mapping.get("post_id"):
+        return None
+    if not is_hinted and ("reply_to" in mapping or re.search(f"{_OTHER_IDS}|{_QUANTITIES}", name)):
         return None
     own = as_names(frame[mapping["post_id"]].iloc[:_SAMPLE]).str.removesuffix(".0")
     # Some post opens a thread, so a column of parents has gaps.
     values = values[(values != own[values.index]) & ~values.isin(["0", "-1"])]
-    is_hinted = says_reply or says_repost
     if values.empty or (len(values) == len(own) and not is_hinted):
         return None
-    if not _look_like_earlier_ids(values, own[values.index], bool(is_hinted)):
+    if not _look_like_earlier_ids(values, own[values.index], is_hinted):
         return None
     if says_repost:
         return "repost_of"
@@ -106,5 +109,6 @@ def _look_like_earlier_ids(values: pd.Series, own: pd.Series, is_hinted: bool) -
         # A count of likes is also some row's id, but one that does not grow with the row's own.
         return (ratios <= 1).mean() >= 0.95 and (is_hinted or ratios.median() >= 0.5)
     lengths = values.str.len().median() / own.str.len().median()
+    is_as_long = 0.5 <= lengths <= 2 if is_hinted else 0.8 <= lengths <= 1.25
     is_word = values.str.fullmatch(r"\S*\d\S*").mean() >= 0.5 or values.isin(own).any() or is_hinted
-    return is_word and numbers.isna().mean() >= 0.5 and 0.5 <= lengths <= 2 and not values.str.contains(" ").any()
+    return is_word and numbers.isna().mean() >= 0.5 and is_as_long and not values.str.contains(" ").any()
