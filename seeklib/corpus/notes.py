@@ -1,7 +1,6 @@
 """The record of what was mended or skipped while loading."""
 
-from dataclasses import InitVar, dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -15,14 +14,8 @@ class Note:
     what: str
     count: int
     examples: tuple[str, ...]
-    if TYPE_CHECKING:
-        is_loss: bool = False
-    else:  # stored data sets hold a note as a tuple of the three fields above
-        is_loss: InitVar[bool] = False
+    is_loss: bool = False
     """Part of the input is missing from the corpus or may be misread, which the user should hear without asking."""
-
-    def __post_init__(self, *is_loss: bool) -> None:
-        object.__setattr__(self, "is_loss", *is_loss)
 
 
 class Notes(dict[str, Note]):

@@ -148,10 +148,10 @@ def _read_posts(frame: pd.DataFrame, preview: Preview, rows: Rows) -> None:
     preview = replace(preview, mapping=content.refined(frame, preview.mapping, preview.corrections, rows.notes))
     with showing(preview):
         if missing := [need for need, fields in _POSTS_NEED.items() if not set(fields) & set(preview.mapping)]:
-            if len(frame.columns) == 1 and not rows.options.header_row:
-                raise UnrecognisedError("It is text without columns, and no export that seeklib reads.")
             if len(frame) == 1 and not preview.first_rows and not preview.mapping and rows.files:
                 raise UnrecognisedError("It is a single record, and no table or export that seeklib reads.")
+            if len(frame.columns) == 1 and not rows.options.header_row:
+                raise UnrecognisedError("It is text without columns, and no export that seeklib reads.")
             raise _missing_columns(missing, frame)
         post_table.read(frame, preview.mapping, rows)
     rows.previews.append(preview)
