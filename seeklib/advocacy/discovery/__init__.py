@@ -1,0 +1,1 @@
+"""Finding campaigns, camps and coordination with no labels."""
