@@ -13,14 +13,19 @@ import pyarrow.parquet
 from benchmarks.synthetic import topical_words, zipf
 from seeklib.numerics.arrays import Array
 
-PEOPLE, TOPICS, WORDS, HASHTAGS, PIECE = 43_000, 200, 500_000, 50_000, 250_000
+PEOPLE = 43_000
+TOPICS = 200
+WORDS = 500_000
+HASHTAGS = 50_000
+PIECE = 250_000
 _COMMON = "the to a and of i in is you for it that my we this with have because great thanks what how bad"
 _SECONDS_APART = 3
 
 
 def _vocabulary() -> pa.Array:
     """Common English words, then made-up ones that grow longer as they grow rarer, then hashtags and mentions."""
-    rng, syllables = np.random.default_rng(0), [a + b for a in "bcdfghklmnprstvw" for b in "aeiou"]
+    rng = np.random.default_rng(0)
+    syllables = [a + b for a in "bcdfghklmnprstvw" for b in "aeiou"]
     words = _COMMON.split()
     for number in range(len(words), WORDS):
         parts = rng.integers(len(syllables), size=2 + (number > 2_000) + (number > 50_000))
@@ -32,7 +37,8 @@ def _vocabulary() -> pa.Array:
 def _texts(rng: np.random.Generator, vocabulary: pa.Array, topics: Array, length: int) -> pa.Array:
     lengths = 3 + rng.poisson(length - 3, len(topics))
     each = np.repeat(topics, lengths)
-    chance, words = rng.random(len(each)), topical_words(rng, each, WORDS)
+    chance = rng.random(len(each))
+    words = topical_words(rng, each, WORDS)
     words = np.where(chance < 0.3, zipf(rng, len(_COMMON.split()), len(each)), words)
     words = np.where(chance > 0.97, WORDS + topical_words(rng, each, HASHTAGS), words)
     words = np.where(chance > 0.99, WORDS + HASHTAGS + zipf(rng, PEOPLE, len(each), 30), words)
@@ -44,9 +50,13 @@ def pieces(count: int, length: int = 12) -> Iterator[pd.DataFrame]:
     """Tweets in time order: about 4% ask something, 20% are replies and 15% reposts. People keep to a main topic."""
     vocabulary = _vocabulary()
     for start in range(0, count, PIECE):
-        rng, size = np.random.default_rng(start), min(PIECE, count - start)
-        rows, chance, authors = np.arange(size), rng.random(size), zipf(rng, PEOPLE, size, 300)
-        is_reply, is_repost = (rows > 0) & (chance < 0.2), (rows > 0) & (chance > 0.85)
+        rng = np.random.default_rng(start)
+        size = min(PIECE, count - start)
+        rows = np.arange(size)
+        chance = rng.random(size)
+        authors = zipf(rng, PEOPLE, size, 300)
+        is_reply = (rows > 0) & (chance < 0.2)
+        is_repost = (rows > 0) & (chance > 0.85)
         is_question = (chance >= 0.2) & (chance < 0.24)
         earlier = (rows - 1 - rng.exponential(300, size).astype(int)).clip(0)
         questions = np.append(0, rows[is_question])
@@ -55,7 +65,8 @@ def pieces(count: int, length: int = 12) -> Iterator[pd.DataFrame]:
         topics[is_reply] = topics[earlier[is_reply]]
         authors[is_reply] = (zipf(rng, PEOPLE // TOPICS, size, 2) * TOPICS + topics)[is_reply]
         ids = pd.Series(7 * 10**17 + (start + rows) * 4_099).astype("str")
-        texts, addressed = pd.Series(_texts(rng, vocabulary, topics, length), dtype="str"), ids[earlier].set_axis(rows)
+        texts = pd.Series(_texts(rng, vocabulary, topics, length), dtype="str")
+        addressed = ids[earlier].set_axis(rows)
         columns = {
             "post_id": ids,
             "author_id": "user" + pd.Series(authors).astype("str"),
@@ -79,7 +90,8 @@ def write_dump(size: int, path: Path) -> None:
     with path.open("w", encoding="utf-8") as stream:
         stream.write('<?xml version="1.0" encoding="utf-8"?>\n<posts>\n')
         for number, post in enumerate(post for piece in pieces(size // 900, 120) for post in piece.itertuples()):
-            text, when = post.text, f"{post.created_at:%Y-%m-%dT%H:%M:%S}.120"
+            text = post.text
+            when = f"{post.created_at:%Y-%m-%dT%H:%M:%S}.120"
             body = f"<p>{text[:300]}</p>\n<pre><code>x &lt; 2</code></pre>\n<p><em>So</em> {text[300:]}</p>\n"
             asking = f'PostTypeId="1" Title="{text[:60]}" Tags="|tag{number % 500}|" ViewCount="9" AnswerCount="2"'
             kind = f'PostTypeId="2" ParentId="{number - number % 3}"' if number % 3 else asking

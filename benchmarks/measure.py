@@ -13,7 +13,8 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 def python(*arguments: object, **environment: str) -> tuple[float, float]:
     """The seconds that a fresh Python process takes, and its peak memory in GB (on Linux)."""
-    start, line = time.perf_counter(), [sys.executable, *map(str, arguments)]
+    start = time.perf_counter()
+    line = [sys.executable, *map(str, arguments)]
     process = subprocess.Popen(line, env=os.environ | environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:

@@ -11,7 +11,8 @@ from benchmarks.tables import print_table
 
 
 def measured(count: int, folder: Path) -> dict[str, str]:
-    posts, labels = folder / "posts.parquet", folder / "labels.csv"
+    posts = folder / "posts.parquet"
+    labels = folder / "labels.csv"
     # In a process of its own, since a child's peak memory starts at its parent's.
     python("-c", f"from benchmarks.community import *; write_posts({count}, Path({str(posts)!r}))")
     pd.DataFrame({"id": [f"user{n * 200 + (n > 4)}" for n in range(10)], "label": [1] * 5 + [0] * 5}).to_csv(labels)

@@ -21,13 +21,15 @@ def ego(
 ) -> tuple[Matrix, Matrix]:
     """S (count × idf) and N at equal norm, for people who belong to three foci each."""
     rng = np.random.default_rng(seed)
-    memberships, writers = rng.integers(foci, size=(people, 3)), np.repeat(np.arange(people), posts * 8)
+    memberships = rng.integers(foci, size=(people, 3))
+    writers = np.repeat(np.arange(people), posts * 8)
     spoken = topical_words(rng, memberships[writers, rng.integers(3, size=len(writers))], words)
     usage = tally(writers, spoken, (people, words))
     usage.data *= np.log((people + 1) / np.bincount(usage.indices, minlength=words)[usage.indices]).astype(np.float32)
     shared = (memberships[:, None, :, None] == memberships[None, :, None, :]).sum(axis=(2, 3))
     linked = rng.random((people, people)) < 0.005 + 0.15 * shared
-    linked[0], linked[np.diag_indices(people)] = True, False
+    linked[0] = True
+    np.fill_diagonal(linked, False)
     network = Matrix(linked.astype(np.float32))
     return tuple(matrix * np.float32(people**0.5 / np.linalg.norm(matrix.data)) for matrix in (usage, network))  # type: ignore[return-value]
 
@@ -35,16 +37,22 @@ def ego(
 def documents(count: int, length: int, topics: int, words: int = 20_000, seed: int = 0) -> tuple[Matrix, Array]:
     """Word counts of texts that mix a main and a minor topic, and the main topics."""
     rng = np.random.default_rng(seed)
-    pairs, rows = rng.integers(topics, size=(count, 2)), np.repeat(np.arange(count), 1 + rng.poisson(length - 1, count))
+    pairs = rng.integers(topics, size=(count, 2))
+    rows = np.repeat(np.arange(count), 1 + rng.poisson(length - 1, count))
     spoken = topical_words(rng, pairs[rows, (rng.random(len(rows)) < 0.25).astype(int)], words)
     return tally(rows, spoken, (count, words)), pairs[:, 0]
 
 
 def quora(seed: int = 0) -> tuple[Matrix, Matrix, Matrix]:
     """Question words, answer scores and followed topics at the size of Zhao et al."""
-    rng, questions, people, answers, topics = np.random.default_rng(seed), 444_138, 95_915, 887_771, 32_231
+    rng = np.random.default_rng(seed)
+    questions = 444_138
+    people = 95_915
+    answers = 887_771
+    topics = 32_231
     counts, subjects = documents(questions, 10, 10, seed=seed)
-    asked, answering = rng.integers(questions, size=answers), zipf(rng, people, answers, 50)
+    asked = rng.integers(questions, size=answers)
+    answering = zipf(rng, people, answers, 50)
     scores = tally(asked, answering, (questions, people))
     skill = scores.indices % 10 == np.repeat(subjects, np.diff(scores.indptr))
     scores.data = (1 + np.log1p(rng.poisson(1 + 5 * skill))).astype(np.float32)
@@ -54,7 +62,8 @@ def quora(seed: int = 0) -> tuple[Matrix, Matrix, Matrix]:
 
 def tie_slices(accounts: int = 9_390, ties: int = 500_000, groups: int = 20, seed: int = 0) -> list[Matrix]:
     """Three kinds of tie at the size of Ranganath's chapter 5. Most stay within a group and go to its popular few."""
-    rng, slices = np.random.default_rng(seed), []
+    rng = np.random.default_rng(seed)
+    slices = []
     for _ in range(3):
         sources = zipf(rng, accounts, ties, 2_000)
         group = np.where(rng.random(ties) < 0.7, sources % groups, rng.integers(groups, size=ties))

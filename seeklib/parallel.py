@@ -1,7 +1,9 @@
 """Independent jobs on one corpus: on this machine's cores, or on a Dask cluster."""
 
+import os
 import pickle
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
@@ -31,16 +33,29 @@ def run_jobs(
     work: Callable[..., Result], corpus: Corpus, jobs: Sequence[tuple[Any, ...]], progress: Progress, step: str
 ) -> list[Result]:
     """`work(corpus, *job)` for each job, in order."""
-    processes = min(cpu_count(), MOST_PROCESSES) if len(corpus.posts) in POSTS_FOR_PROCESSES and len(jobs) > 1 else 1
     if _on_cluster.get():
         return _shared_out(work, corpus, jobs, -1, progress, step)
-    if processes > 1 and not _held and _workers_in_use.acquire(blocking=False):
+    processes = min(cpu_count(), MOST_PROCESSES)
+    worthwhile = processes > 1 and len(jobs) > 1 and len(corpus.posts) in POSTS_FOR_PROCESSES
+    if worthwhile and not _held and _workers_in_use.acquire(blocking=False):
         try:
-            return _shared_out(work, corpus, jobs, processes, progress, step)
+            with parallel_config(backend="loky", initializer=_end_with, initargs=(os.getpid(),)):
+                return _shared_out(work, corpus, jobs, processes, progress, step)
         finally:
             _workers_in_use.release()
     with one_thread():
         return [work(corpus, *job) for job in track(jobs, progress, step)]
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, so each watches for itself."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _shared_out(
@@ -53,7 +68,8 @@ def _shared_out(
 ) -> list[Result]:
     progress(0, step)
     # As an array, joblib sends it to each worker once, not with every job.
-    packed, results = np.frombuffer(pickle.dumps(corpus), np.uint8), []
+    packed = np.frombuffer(pickle.dumps(corpus), np.uint8)
+    results = []
     calls = (delayed(_run)(work, corpus.digest, packed, job) for job in jobs)
     with closing(Parallel(workers, return_as="generator", batch_size=1)(calls)) as finished:
         for result in finished:

@@ -151,6 +151,6 @@ def test_affinity_and_subjects_point_to_who_answers_that_kind_of_question(forum)
     experts = history.people.numbers(pd.Series(["bikes_expert", "garden_expert"]))
     question = history.new_question("Is compost good for a tomato seedling?")
     totals = history.answered.count(experts, question.at).astype(np.float32)
-    odds = Affinity(history, history.words.counts).table(question.terms, experts, totals, question)[:, 0]
-    nearness = Subjects(history, history.now, 0).table(experts, totals, question)[:, 1]
+    odds = Affinity(history, history.words.counts).columns(question.terms, experts, question)["odds"]
+    nearness = Subjects(history, history.now, 0).columns(experts, totals, question)["nearness"]
     assert odds[0] < 0 < odds[1] and nearness[0] < 0 < nearness[1]

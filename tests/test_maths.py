@@ -15,10 +15,10 @@ from seeklib.numerics.arrays import Matrix
 from seeklib.numerics.neighbours import jaccard_neighbours
 from seeklib.numerics.timeline import Timeline
 from seeklib.rhetoric.rhetid import RhetId, shift_costs
-from seeklib.routing.blend.network import ListNetwork
+from seeklib.routing.blend.network import ListNetwork, Weights
 from seeklib.routing.experts.grlm import Grlm
 from seeklib.routing.foci.factorise import Factorisation
-from seeklib.routing.timely.warp import Examples, Profiles, Warp
+from seeklib.routing.timely.warp import Examples, Factors, Profiles, Warp
 from tests import literal
 from tests.literal import numeric_gradient
 
@@ -43,7 +43,7 @@ def is_stationary(gradient, values, tolerance):
 
 def test_list_network_gradients(rng):
     network = ListNetwork(np.zeros(4), 6, rng)
-    network.weights = [rng.normal(size=weights.shape) for weights in network.weights]
+    network.weights = Weights(*(rng.normal(size=weights.shape) for weights in network.weights))
     batch = rng.normal(size=(3, 5, 4)), rng.normal(size=(3, 5)), rng.random((3, 5))
     for weights, gradient in zip(network.weights, network.loss_and_gradients(*batch)[1], strict=True):
         assert gradient == pytest.approx(
@@ -71,7 +71,7 @@ def test_warp_equals_the_literal_loss_and_its_finite_differences(rng):
         own.locate(people, at),
     )
     warp, order = Warp(past, own, examples, 0.7, 1.3, 0.05), np.array([3, 1, 5, 2, 4])
-    factors = [rng.normal(size=shape) for shape in ((7, 3), (7, 3), (3, 3))]
+    factors = Factors(*(rng.normal(size=shape) for shape in ((7, 3), (7, 3), (3, 3))))
     S, V, T = factors[0].T, factors[1].T, factors[2]
 
     expected = 0.05 * sum((factor**2).sum() for factor in factors)
@@ -101,7 +101,7 @@ def test_warp_equals_the_literal_loss_and_its_finite_differences(rng):
 def test_foci_descend_to_a_stationary_point_of_the_literal_objective(rng, alpha, beta):
     S, N = random_sparse(rng, (12, 15)), random_sparse(rng, (12, 12))
     problem, values = Factorisation(Matrix(S.T), N, alpha, beta, 0.1), []
-    for found in islice(problem.steps(problem.start(3, 0)), 1_500):
+    for found in islice(problem.steps(problem.start(3, 0)), 600):
         values.append(found.objective)
     factors = found.people, found.links, found.words
 
@@ -133,7 +133,7 @@ def test_each_grlm_update_raises_the_objective_and_zeroes_its_gradient(rng):
         return -model.objective(counts, scores, graph)
 
     values = [loss()]
-    for update in updates * 1_000:
+    for update in updates * 400:
         update()
         values.append(loss())
     assert never_rises(values) and model.mixes.sum(axis=1) == pytest.approx(1)

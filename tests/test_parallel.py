@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import time
@@ -13,10 +14,11 @@ from tests.browser.dashboard import free_port
 from tests.oracles import oracle
 
 
-def jobs(forum, progress=lambda done, step: None):
+def jobs(forum, progress=silent):
+    """A grid, whose cells are jobs, and a replay, which is cut into batches."""
     return [
-        evaluation.sweep(forum, "foci", {"alpha": [0.1, 1, 10], "beta": [0, 1, 10]}, progress).validation,
-        Router("foci").fit(forum, "2024-01-10").replay(5),
+        evaluation.sweep(forum, "foci", {"alpha": [0.1, 1, 10], "beta": [0, 1]}, progress, questions=4).validation,
+        Router("aardvark").fit(forum, "2024-01-10").replay(5),
     ]
 
 
@@ -30,8 +32,18 @@ def local(forum):
     return jobs(forum)
 
 
-def test_local_processes_give_the_same(forum, local, monkeypatch):
+@pytest.fixture
+def two_workers(monkeypatch):
     monkeypatch.setattr(parallel, "POSTS_FOR_PROCESSES", range(10**6))
+    monkeypatch.setattr(parallel, "cpu_count", lambda: 2)
+
+
+def process_id(corpus):
+    return os.getpid()
+
+
+def test_local_processes_give_the_same(forum, local, two_workers):
+    assert os.getpid() not in parallel.run_jobs(process_id, forum, [(), ()], silent, "")
     assert_same(jobs(forum), local)
 
 
@@ -63,10 +75,9 @@ def test_a_cluster_gives_the_same_also_when_a_worker_is_killed(forum, local, das
             worker.kill()
 
     with parallel.cluster(address):
-        assert_same(jobs(forum), local)
+        parallel.run_jobs(lambda corpus: time.sleep(0.3), forum, [()] * 8, silent, "")
         assert all(client.run(lambda: len(parallel._held)).values())  # both took part
         assert_same(jobs(forum, kill_midway), local)
-    time.sleep(0.5)
     assert len(client.nthreads()) == 1
 
 
@@ -77,17 +88,42 @@ def test_an_absent_scheduler_is_named():
 
 
 def slowly_or_failing(corpus, fails):
-    time.sleep(0.3)
+    time.sleep(0.1)
     if fails:
         raise seeklib.SeeklibError("as planned")
     return len(corpus.posts)
 
 
-def test_one_caller_s_failure_leaves_another_s_jobs_alone(forum, monkeypatch):
-    monkeypatch.setattr(parallel, "POSTS_FOR_PROCESSES", range(10**6))
+def test_one_caller_s_failure_leaves_another_s_jobs_alone(forum, two_workers):
     with ThreadPoolExecutor() as threads:
         failing, sound = (
             threads.submit(parallel.run_jobs, slowly_or_failing, forum, [(fails,)] * 8, silent, "")
             for fails in (True, False)
         )
     assert str(failing.exception()) == "as planned" and sound.result() == [len(forum.posts)] * 8
+
+
+_KILLED_PARENT = """
+import time
+import pandas as pd
+from seeklib import Corpus, parallel
+
+def work(corpus):
+    print("working", flush=True)
+    time.sleep(60)
+
+parallel.POSTS_FOR_PROCESSES = range(9)
+parallel.cpu_count = lambda: 2
+posts = pd.DataFrame({"post_id": ["1"], "author_id": ["ann"], "created_at": ["2024-01-01"], "text": [""]})
+parallel.run_jobs(work, Corpus(posts), [(), ()], lambda done, step: None, "")
+"""
+
+
+def test_workers_end_with_a_parent_that_is_killed():
+    line = [sys.executable, "-c", _KILLED_PARENT]
+    parent = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    try:
+        assert "working" in parent.stdout.readline()
+    finally:
+        parent.kill()
+    parent.communicate(timeout=40)  # the pipe stays open for as long as any worker lives

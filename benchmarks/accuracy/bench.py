@@ -16,7 +16,9 @@ import pandas as pd
 
 class Bench:
     def __init__(self, shared: Path, scratch: Path) -> None:
-        self.data, self.scorer, self.scratch = shared / "data", shared / "tools" / "score.py", scratch
+        self.data = shared / "data"
+        self.scorer = shared / "tools" / "score.py"
+        self.scratch = scratch
 
     def score(self, *arguments: object) -> str:
         """In this process, since starting the scorer takes longer than scoring."""
@@ -26,7 +28,8 @@ class Bench:
         return printed.getvalue().strip()
 
     def command(self, *arguments: object) -> float:
-        start, home = time.perf_counter(), tempfile.mkdtemp(dir=self.scratch)
+        start = time.perf_counter()
+        home = tempfile.mkdtemp(dir=self.scratch)
         line = [sys.executable, "-m", "seeklib", *map(str, arguments), "--out", str(self.scratch / "out.csv")]
         subprocess.run(line, env=os.environ | {"SEEKLIB_HOME": home}, check=True, stderr=subprocess.DEVNULL)
         return time.perf_counter() - start

@@ -13,7 +13,7 @@ from seeklib import routing
 from seeklib.evaluation import ALL, sweep
 from seeklib.evaluation.ranking import COMMUNITY
 from seeklib.evaluation.tasks import TASKS
-from seeklib.routing.blend.signals import COLUMNS
+from seeklib.routing.blend.signals import PERSONAL
 
 ROUTING_SETS = ("physics", "lean", "urho3d")
 
@@ -61,9 +61,7 @@ def ablation(bench: Bench) -> None:
     for name in ROUTING_SETS:
         tried = sweep(seeklib.load(bench.data / name), "routing", questions=3_000).validation
         columns[name] = tried[tried.metric == "mrr"].apply(cell, axis=1).to_numpy()
-    print_table(
-        pd.DataFrame({"Left out": ["nothing", *(signal for signal in COLUMNS if signal != "context")], **columns})
-    )
+    print_table(pd.DataFrame({"Left out": ["nothing", *PERSONAL], **columns}))
 
 
 def lightfm(bench: Bench) -> None:

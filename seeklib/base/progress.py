@@ -9,7 +9,7 @@ Progress = Callable[[float, str], object]
 
 
 def silent(done: float, step: str) -> None:
-    pass
+    """The `Progress` of a caller who does not watch."""
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:
@@ -18,6 +18,7 @@ def part(progress: Progress, start: float, end: float) -> Progress:
 
 
 def track(items: Sequence[Item], progress: Progress, step: str) -> Iterator[Item]:
+    """Each of `items`, reporting about a hundred times along the way."""
     every = max(1, len(items) // 100)
     for index, item in enumerate(items):
         if index % every == 0:

@@ -15,8 +15,12 @@ from seeklib.numerics.arrays import DAY, Array
 from seeklib.rhetoric.context import hashtag_pattern
 from seeklib.routing import METHODS
 from seeklib.routing.experts.model import COLD, best_answers
+from seeklib.routing.ranker import Ranker
 
-COMMUNITY, SAMPLED, EGO, ANSWERERS = "whole community", "sampled candidates", "ego network", "the question's answerers"
+COMMUNITY = "whole community"
+SAMPLED = "sampled candidates"
+EGO = "ego network"
+ANSWERERS = "the question's answerers"
 DEPTH = 100
 _CATEGORIES = {
     "favour": r"\b(?:borrow|lend|a lift|a hand|a ride|favou?r|spare|volunteer|(?:can|could|would|will) (?:some|any)(?:one|body) (?:please )?(?:help|give|take|pick|drop|check|look|bring|send))\b",  # noqa: E501
@@ -63,37 +67,48 @@ def outcomes(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...])
     ranker = make(METHODS, run.method, **settings).fit(corpus, start)
     rows = spread(np.intersect1d(history.questions_between(start.timestamp(), end), answers.question), setup.questions)
     winners = best_answers(answers[answers.question.isin(rows)]).set_index("question").person
-    cold = (answers.groupby("person").cumcount() <= COLD) & (
-        history.posted.first(answers.person.to_numpy()) < history.times[answers.question]
-    )
-    people, waits, cold = answers.person.to_numpy(), answers.wait.to_numpy(), cold.to_numpy()
+    had_posted = history.posted.first(answers.person.to_numpy()) < history.times[answers.question]
+    answers["cold"] = had_posted & (answers.groupby("person").cumcount() <= COLD)
+    columns = {name: answers[name].to_numpy() for name in ("person", "wait", "cold")}
 
     cases: dict[str, list[dict[str, float]]] = {protocol: [] for protocol in protocols}
     for row in rows:
-        question, given, rng = history.question(row), history.responders(row, end), np.random.default_rng(row)
-        known = people[given][people[given] < question.known]
+        question = history.question(row)
+        given = {name: values[history.responders(row, end)] for name, values in columns.items()}
+        rng = np.random.default_rng(row)
         for protocol in protocols:
-            if protocol == COMMUNITY:
-                ranked, among = ranker.top(question, DEPTH)[0], np.isin(people[given], known)
-            else:
-                # Shuffled, so that a tie favours nobody.
-                ranked = rng.permutation(_CANDIDATES[protocol](history, question, known, rng))
-                among = np.isin(people[given], ranked)
-                ranked = ranked[np.argsort(-ranker.score(question, ranked), kind="stable")] if among.any() else ranked
-            counts = protocol == COMMUNITY or (winners[row] in ranked if protocol == ANSWERERS else among.any())
-            case = {"responders": len(given), "found": among.sum(), "counts": counts}
-            if counts:
-                judged = given if protocol == COMMUNITY else given[among]
-                case |= _judge(ranked, people[judged], waits[judged], cold[judged], winners[row])
-                case["cold_top"] = (history.answered.count(ranked[:1], question.at) <= COLD).any()
-            cases[protocol].append(case)
+            cases[protocol].append(_case(ranker, question, protocol, given, winners[row], rng))
     kinds = categories(corpus, setup, history.posts.iloc[rows]).to_numpy()
     return {protocol: pd.DataFrame(found).assign(category=kinds) for protocol, found in cases.items()}
 
 
+def _case(
+    ranker: Ranker, question: Question, protocol: str, given: dict[str, Array], winner: int, rng: np.random.Generator
+) -> dict[str, float]:
+    """One question's outcome. `given` has the `person`, `wait` and `cold` of its answers; `winner` gave the best."""
+    responders = given["person"]
+    is_known = responders < question.known
+    if protocol == COMMUNITY:
+        ranked = ranker.top(question, DEPTH)[0]
+        case = {"responders": len(responders), "found": is_known.sum(), "counts": True}
+    else:
+        # Shuffled, so that a tie favours nobody.
+        ranked = rng.permutation(_CANDIDATES[protocol](ranker.history, question, responders[is_known], rng))
+        among = np.isin(responders, ranked)
+        counts = winner in ranked if protocol == ANSWERERS else among.any()
+        case = {"responders": len(responders), "found": among.sum(), "counts": counts}
+        if not counts:
+            return case
+        ranked = ranked[np.argsort(-ranker.score(question, ranked), kind="stable")]
+        given = {name: values[among] for name, values in given.items()}
+    case["cold_top"] = (ranker.history.answered.count(ranked[:1], question.at) <= COLD).any()
+    return case | _judge(ranked, given["person"], given["wait"], given["cold"], winner)
+
+
 def _judge(ranked: Array, responders: Array, waits: Array, cold: Array, winner: int) -> dict[str, float]:
     places = ranked[:, None] == responders
-    hits, timely = places.sum(axis=1), suitability(waits)
+    hits = places.sum(axis=1)
+    timely = suitability(waits)
     winner_rank = np.append(np.flatnonzero(ranked == winner) + 1, np.inf)[0]
     return {
         "rr": reciprocal_rank(hits),
@@ -114,5 +129,7 @@ def _judge(ranked: Array, responders: Array, waits: Array, cold: Array, winner: 
 
 
 def sampled_candidates(history: History, row: int) -> Array:
-    question, responders = history.question(row), history.answerers_of(row)
+    """The people ranked for the question in `row` under the protocol `SAMPLED`."""
+    question = history.question(row)
+    responders = history.answerers_of(row)
     return _sampled(history, question, responders[responders < question.known], np.random.default_rng(row))

@@ -17,6 +17,8 @@ from seeklib.text.lexicons import WordLists
 
 @dataclass(frozen=True)
 class Setup:
+    """What all the methods of one evaluation share."""
+
     questions: int = 1_000
     """At most this many test questions, evenly spread over the period."""
     labels: Labels | None = None
@@ -49,6 +51,7 @@ def time_split(history: History, validation: bool = False) -> tuple[pd.Timestamp
 
 
 def spread(rows: Array, most: int) -> Array:
+    """At most `most` of `rows`, evenly spaced."""
     if not len(rows):
         raise SeeklibError("None of the latest questions was answered, so there is nothing to test on.")
     return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).round().astype(int)]

@@ -11,11 +11,13 @@ from seeklib.corpus import Corpus
 from seeklib.evaluation import classifying, ranking, waiting
 from seeklib.evaluation.ranking import ANSWERERS, COMMUNITY, EGO, SAMPLED
 from seeklib.evaluation.setup import Run, Setup
-from seeklib.routing.blend.signals import COLUMNS
+from seeklib.routing.blend.signals import PERSONAL
 
 
 @dataclass(frozen=True)
 class Task:
+    """One comparison. `outcomes` runs a method, and gives a table of its test cases for each protocol."""
+
     title: str
     outcomes: Callable[[Corpus, Setup, Run, tuple[str, ...]], dict[str, pd.DataFrame]]
     labels: dict[str, str]
@@ -25,8 +27,10 @@ class Task:
     protocols: dict[str, tuple[str, ...]]
     """The metrics of each. Settings are chosen by the first metric of the first."""
     tuned: str = ""
+    """The method that the settings of `grids` belong to."""
     grids: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
     curves: tuple[str, ...] = ()
+    """The methods that have a learning curve."""
     curve_protocols: tuple[str, ...] = ()
     groups: Callable[[pd.DataFrame], dict[str, pd.Series]] = lambda cases: {}
 
@@ -45,7 +49,8 @@ def _named(methods: dict[str, Any]) -> dict[str, str]:
 
 _RANKERS = _named(routing.METHODS)
 _WHOLE = ("mrr", "hit@10", "recall@100", "cold_recall@100")
-_TIMELY_WEIGHTS, _RHETORIC_WEIGHTS = [0.2, 0.5, 1.0, 2.0, 5.0], [0.1, 0.5, 1.0, 2.0, 10.0]
+_TIMELY_WEIGHTS = [0.2, 0.5, 1.0, 2.0, 5.0]
+_RHETORIC_WEIGHTS = [0.1, 0.5, 1.0, 2.0, 10.0]
 TASKS = {
     "routing": Task(
         "Who will answer",
@@ -54,7 +59,7 @@ TASKS = {
         ("blend", "timely", "foci", "experts", "recent-answers", "last-active", "most-answers", "text-match", "random"),
         {COMMUNITY: _WHOLE},
         tuned="blend",
-        grids={"Leaving signals out": {"without": [(), *((signal,) for signal in COLUMNS if signal != "context")]}},
+        grids={"Leaving signals out": {"without": [(), *((signal,) for signal in PERSONAL)]}},
         curves=("blend",),
         groups=_by_category,
     ),

@@ -1,5 +1,7 @@
 """Testing the estimates of how long a question waits."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -8,11 +10,12 @@ from seeklib.evaluation.ranking import sampled_candidates
 from seeklib.evaluation.setup import Run, Setup, spread, time_split
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, MINUTE, Array
-from seeklib.numerics.timeline import Ledger, Timeline
+from seeklib.numerics.timeline import NamedLedger, Timeline
 from seeklib.routing.timely.model import Timely
 from seeklib.routing.wait import WaitModel, first_waits
 
-ANSWERED, ASKED = "answered questions", "all questions"
+ANSWERED = "answered questions"
+ASKED = "all questions"
 LABELS = {
     "default": "Boosted median",
     "paper": "Top person's replies (Algorithm 2)",
@@ -22,46 +25,57 @@ LABELS = {
 }
 
 
-def _mean_waits(timeline: Timeline, answers: pd.DataFrame, people: list[Array], times: Array) -> Array:
+def _mean_waits(timeline: Timeline, answers: pd.DataFrame, groups: list[Array], times: Array) -> Array:
     """For each group of people, the lowest of their mean waits in minutes so far."""
-    ledger = Ledger(timeline, np.column_stack([np.ones(len(answers)), answers.wait / MINUTE]))
-    sums = [ledger.read(group[group >= 0], at) for group, at in zip(people, times, strict=True)]
-    return np.array([min((total / count for count, total in rows if count), default=np.nan) for rows in sums])
+    ledger = NamedLedger(timeline, {"answers": (1, np.inf), "minutes": (answers.wait.to_numpy() / MINUTE, np.inf)})
+    lowest = []
+    for people, at in zip(groups, times, strict=True):
+        sums = ledger.read(people[people >= 0], at)
+        seen = sums["answers"] > 0
+        lowest.append(min(sums["minutes"][seen] / sums["answers"][seen], default=np.nan))
+    return np.array(lowest)
+
+
+def _baseline_minutes(history: History, setup: Setup, run: Run, rows: Array, start: pd.Timestamp) -> Array:
+    """The guesses of the methods that give no range; missing where one has nothing to go on."""
+    if run.method == "prev-asker":
+        firsts = history.answers[history.answers["first"]]
+        askers = Timeline(history.authors[firsts.question], firsts.time.to_numpy(), len(history.people))
+        return _mean_waits(askers, firsts, list(history.authors[rows, None]), history.times[rows])
+    candidates = [sampled_candidates(history, row) for row in rows]
+    if run.method == "past-replies":
+        return _mean_waits(history.answered, history.answers, candidates, history.times[rows])
+    settings: dict[str, Any] = {"random_state": setup.seed} | run.settings
+    timely = Timely(**settings).fit(history.corpus, start)
+    return np.array(
+        [timely.paper_wait(history.question(row), among) for row, among in zip(rows, candidates, strict=True)]
+    )
 
 
 def outcomes(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...]) -> dict[str, pd.DataFrame]:
+    """For both protocols, a row for each test question with the errors of the method's guess."""
     history = corpus.derived(History)
     start, end = time_split(history, run.validation)
     model = corpus.derived(WaitModel, start.timestamp())
     rows = spread(history.questions_between(start.timestamp(), end), setup.questions)
-    questions, waits, times = (
-        [history.question(row) for row in rows],
-        first_waits(history, rows, end),
-        history.times[rows],
-    )
-    guesses = model.predict(questions) if run.method == "default" else model.usual(len(rows))
-    if run.method in ("paper", "past-replies"):
-        candidates = [sampled_candidates(history, row) for row in rows]
-    if run.method == "paper":
-        timely = Timely(**{"random_state": setup.seed} | run.settings).fit(corpus, start)
-        own = np.array([timely.paper_wait(*pair) for pair in zip(questions, candidates, strict=True)])
-    elif run.method == "past-replies":
-        own = _mean_waits(history.answered, history.answers, candidates, times)
-    elif run.method == "prev-asker":
-        firsts = history.answers[history.answers["first"]]
-        askers = Timeline(history.authors[firsts.question], firsts.time.to_numpy(), len(history.people))
-        own = _mean_waits(askers, firsts, list(history.authors[rows, None]), times)
-    else:
-        own = guesses.wait_minutes.to_numpy()
-    gives_range, minutes = run.method in ("default", "median"), np.where(np.isnan(own), guesses.wait_minutes, own)
+    waits = first_waits(history, rows, end)
+    guesses = model.usual(len(rows))
+    if run.method == "default":
+        guesses = model.predict([history.question(row) for row in rows])
+    minutes = guesses.wait_minutes.to_numpy()
+    gives_range = run.method in ("default", "median")
+    if not gives_range:
+        own = _baseline_minutes(history, setup, run, rows, start)
+        minutes = np.where(np.isnan(own), minutes, own)
     answered = {
         "counts": ~np.isnan(waits + minutes),
         "error": np.abs(minutes - waits),
         "log_error": np.abs(np.log1p(minutes) - np.log1p(waits)),
         "in_range": ((guesses.wait_low <= waits) & (waits <= guesses.wait_high)) if gives_range else np.nan,
     }
+    in_a_day = (waits <= DAY / MINUTE).astype(float)
     asked = {
-        "counts": times + DAY <= min(end, history.now),
-        "brier": (guesses.p_answer_24h - (waits <= DAY / MINUTE)) ** 2 if gives_range else np.nan,
+        "counts": history.times[rows] + DAY <= min(end, history.now),
+        "brier": (guesses.p_answer_24h - in_a_day) ** 2 if gives_range else np.nan,
     }
     return {ANSWERED: pd.DataFrame(answered), ASKED: pd.DataFrame(asked)}

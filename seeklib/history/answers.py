@@ -22,7 +22,8 @@ def replies_to_questions(parents: Array, is_question: Array, authors: Array, tim
         # One post a person is enough up there, and keeps a chain of questions from costing its length squared.
         pairs.append(outer[outer.question >= 0].drop_duplicates(["question", "person"]).drop(columns="person"))
     replies = pd.concat(pairs).sort_values(["post", "question"], ignore_index=True)
-    person, time = authors[replies.post], times[replies.post]
+    person = authors[replies.post]
+    time = times[replies.post]
     by_asker = (person >= 0) & (person == authors[replies.question])
     return replies.assign(person=person, time=time, wait=time - times[replies.question], by_asker=by_asker)
 

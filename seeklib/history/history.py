@@ -1,6 +1,6 @@
 """What was known about each person at any time. Training, replay and live questions all read from here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from seeklib.corpus.posts import positions
 from seeklib.history.answers import first_answers, replies_to_questions, with_verdicts
 from seeklib.history.people import People
 from seeklib.history.ties import Ties, seconds, tie_events
-from seeklib.numerics.arrays import Array, Matrix, best, tally
+from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix, best, tally
 from seeklib.numerics.timeline import Timeline
 from seeklib.text.search import Authorship, TextIndex
 from seeklib.text.tags import FollowedTopics, Tags
@@ -25,7 +25,10 @@ RECENT_POSTS = 1_000_000
 
 @dataclass(frozen=True)
 class Question:
-    """A question at the moment it is asked. People are numbers below `known`; an unknown or new asker is -1."""
+    """A question at the moment it is asked. People are numbers below `known`; an unknown or new asker is -1.
+
+    `terms` and `counts` are its words as `History.words` knows them, and `unseen` the counts of its other words.
+    """
 
     at: float
     known: int
@@ -36,6 +39,7 @@ class Question:
     tags: Array
     mentioned: Array
     channel: int
+    unseen: Array = field(default_factory=lambda: np.zeros(0, np.float32))
 
     @property
     def community(self) -> Array:
@@ -45,7 +49,16 @@ class Question:
 
 
 class History(Shared):
-    """Get it with `corpus.derived(History)`. Posts are known by their row, and times are seconds since 1970."""
+    """Get it with `corpus.derived(History)`. Posts are known by their row, and times are seconds since 1970.
+
+    `posted`, `asked` and `answered` are each person's timelines of posts, questions and rows of `answers`.
+
+    >>> times = ["2024-05-01", "2024-05-03"]
+    >>> posts = {"post_id": ["q", "a"], "author_id": ["ann", "bob"], "created_at": times, "text": ["Why?", "So."]}
+    >>> history = Corpus(pd.DataFrame(posts).assign(reply_to=[None, "q"])).derived(History)
+    >>> list(history.people.ids[history.answerers_of(history.row_of("q"))]), history.resolution / DAY
+    (['bob'], 1.0)
+    """
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
@@ -60,32 +73,47 @@ class History(Shared):
         if len(posts) < len(corpus.posts):
             self.parents = np.where(self.parents < len(posts), self.parents, -1)
         self.questions = np.flatnonzero(posts.is_question)
-        # A question does not arrive the instant after the last post, which would flatter whoever wrote that one.
-        lulls = np.diff(self.times, prepend=self.times[0])[self.questions[-100:]]
-        self.next_question_at = (
-            max(self.now, self.times[-1] + float(np.median(lulls)))
-            if len(lulls) and corpus.now == posts.created_at.iloc[-1]
-            else self.now
-        )
+        self.next_question_at = self._next_question_at()
         self.replies = replies_to_questions(self.parents, posts.is_question.to_numpy(), self.authors, self.times)
         self.replies = self.replies[~self.replies.person.isin(self.people.bots)]
         self.answers = first_answers(self.replies)
+        self._answer_people = self.answers.person.to_numpy()
+        self._texts = posts.text.array
 
         self.posted = self._by_person(self.authors, self.times)
         self.asked = self._by_person(self.authors[self.questions], self.times[self.questions])
-        self.answered = self._by_person(self.answers.person.to_numpy(), self.answers.time.to_numpy())
+        self.answered = self._by_person(self._answer_people, self.answers.time.to_numpy())
         channels, self.channel_names = pd.factorize(posts.channel)
         self.channels = channels.astype(np.int32)
+
+    def _next_question_at(self) -> float:
+        """A question does not arrive the instant after the last post, which would flatter whoever wrote that one."""
+        lulls = np.diff(self.times, prepend=self.times[0])[self.questions[-100:]]
+        if not len(lulls) or self.corpus.now != self.posts.created_at.iloc[-1]:
+            return self.now
+        return max(self.now, self.times[-1] + float(np.median(lulls)))
+
+    @cached_property
+    def resolution(self) -> float:
+        """How finely times are known, in seconds: `DAY` for dates without times, else `HOUR`, `MINUTE` or 1."""
+        # Gaps and not times, and nearly all and not all, since dates may be local and clocks change.
+        gaps = np.diff(np.unique(self.times[-100_000:]), prepend=0)
+        for unit in (DAY, HOUR, MINUTE):
+            if np.mean(gaps % unit == 0) >= 0.9:
+                return unit
+        return 1.0
 
     def _by_person(self, people: Array, times: Array) -> Timeline:
         return Timeline(people, times, len(self.people))
 
     @cached_property
     def words(self) -> Terms:
+        """The terms of each post."""
         return count_terms(self.posts.text)
 
     @cached_property
     def tags(self) -> Tags:
+        """The tags and hashtags of each post."""
         return Tags(self.posts.tags, self.words)
 
     @cached_property
@@ -96,18 +124,22 @@ class History(Shared):
         return self.words.counts[:, terms] @ tally(np.arange(len(terms)), targets, (len(terms), len(self.people)))
 
     def tie_events(self) -> pd.DataFrame:
+        """Every tie, given or implied by a post, as a table."""
         return tie_events(self.corpus, self.people, self.authors, self.parents, self.mentions)
 
     @cached_property
     def ties(self) -> Ties:
+        """Every tie, filed by person."""
         return Ties(self.tie_events(), len(self.people))
 
     @cached_property
     def question_words(self) -> TextIndex:
+        """The questions, searchable by their words. Its rows are places in `questions`."""
         return TextIndex(self.words.counts[self.questions], self.times[self.questions], self.words.is_content)
 
     @cached_property
     def question_tags(self) -> TextIndex:
+        """As `question_words`, by their tags."""
         every_tag = np.ones(len(self.tags.names), bool)
         return TextIndex(self.tags.by_post[self.questions], self.times[self.questions], every_tag)
 
@@ -115,10 +147,11 @@ class History(Shared):
     def answerers(self) -> Authorship:
         """Who answered each row of the two question indexes."""
         rows = self.questions.searchsorted(self.answers.question)
-        return Authorship(rows, self.answers.person.to_numpy(), self.answers.time.to_numpy(), len(self.questions))
+        return Authorship(rows, self._answer_people, self.answers.time.to_numpy(), len(self.questions))
 
     @cached_property
     def followed(self) -> FollowedTopics:
+        """The topics that people follow."""
         profiles = self.corpus.people
         return FollowedTopics(profiles.topics.set_axis(self.people.numbers(profiles.person_id)), self.tags)
 
@@ -128,7 +161,15 @@ class History(Shared):
         entries = np.ones(len(self.answers), np.float32), (self.answers.post, self.answers.question)
         return Matrix(entries, shape=(len(self.times),) * 2)
 
+    @cached_property
+    def is_accepted_answer(self) -> Array:
+        """For each post, whether it is an accepted reply to someone else's question. For showing, never for models."""
+        is_answer = np.zeros(len(self.times), bool)
+        is_answer[self.replies.post[~self.replies.by_asker]] = True
+        return is_answer & self.posts.accepted.to_numpy()
+
     def rows_before(self, until: float) -> Array:
+        """The rows of the posts before `until`."""
         return np.arange(self.times.searchsorted(until))
 
     def recent_rows(self, until: float) -> range:
@@ -137,6 +178,7 @@ class History(Shared):
         return range(max(0, end - RECENT_POSTS), end)
 
     def recent(self, until: float) -> "RecentPosts":
+        """The posts from the start of `recent_rows` on."""
         return self.corpus.derived(RecentPosts, self.recent_rows(until).start)
 
     def questions_between(self, start: float, end: float = np.inf) -> Array:
@@ -145,10 +187,12 @@ class History(Shared):
 
     def likely_tags(self, similar: Array, cosines: Array) -> Array:
         """For a question without tags: the commonest ones on the most similar questions."""
-        nearest, by_post = best(cosines, 10), self.tags.by_post
+        nearest = best(cosines, 10)
+        by_post = self.tags.by_post
+        rows = self.questions[similar[nearest]]
         votes: dict[int, float] = {}
-        for row, cosine in zip(self.questions[similar[nearest]], cosines[nearest], strict=True):
-            for tag in _row(by_post, row)[0].tolist():
+        for start, end, cosine in zip(by_post.indptr[rows], by_post.indptr[rows + 1], cosines[nearest], strict=True):
+            for tag in by_post.indices[start:end].tolist():
                 votes[tag] = votes.get(tag, 0) + cosine**2
         leading = sorted(votes, key=votes.__getitem__, reverse=True)[:3]
         return np.array([tag for tag in leading if votes[tag] >= votes[leading[0]] / 2], np.int64)
@@ -164,9 +208,10 @@ class History(Shared):
 
     def answerers_of(self, row: int, until: float = np.inf) -> Array:
         """The people in `responders`."""
-        return self.answers.person.to_numpy()[self.responders(row, until)]
+        return self._answer_people[self.responders(row, until)]
 
     def row_of(self, post_id: str) -> int:
+        """The row of the post with this id."""
         row = int(positions(pd.Series([post_id]), self.posts.post_id)[0])
         if row < 0:
             raise SeeklibError(f"No dated post has the id '{post_id}'.")
@@ -174,35 +219,40 @@ class History(Shared):
 
     def question(self, row: int, now: bool = False) -> Question:
         """The post in `row`, at the moment it was asked or, for one that is still open, `now`."""
+        at = self.next_question_at if now else float(self.times[row])
+        known = self.people.known(at)
         terms, counts = _row(self.words.counts, row)
-        tags, mentioned = _row(self.tags.by_post, row)[0], _row(self.mentions, row)[0]
-        at, asker, text = (
-            self.next_question_at if now else float(self.times[row]),
-            int(self.authors[row]),
-            self.posts.text.array[row],
+        return Question(
+            at=at,
+            known=known,
+            asker=int(self.authors[row]) if self.authors[row] < known else -1,
+            text=self._texts[row],
+            terms=terms.astype(np.int64),
+            counts=counts,
+            tags=_row(self.tags.by_post, row)[0].astype(np.int64),
+            mentioned=_among(_row(self.mentions, row)[0], known),
+            channel=int(self.channels[row]),
         )
-        return self._question(at, asker, text, terms, counts, tags, mentioned, int(self.channels[row]))
 
     def new_question(self, text: str, asker: str | None = None, tags: str = "", channel: str | None = None) -> Question:
-        """A question asked now."""
+        """A question asked now. `asker` is an id or a name, and `tags` are separated by spaces."""
         if not text.strip():
             raise SeeklibError("The question is empty.")
         own = count_terms(pd.Series([text]))
-        mentioned = self.people.by_handle(pd.Series(own.spellings[own.starting_with("@")], dtype="str"))
-        who = -1 if asker is None else self.people.find(str(asker))
-        place = int(self.channel_names.get_indexer([channel])[0])
-        return self._question(
-            self.next_question_at, who, text, *self.words.find(text), self.tags.find(tags, own), mentioned, place
-        )
-
-    def _question(
-        self, at: float, asker: int, text: str, terms: Array, counts: Array, tags: Array, mentioned: Array, channel: int
-    ) -> Question:
-        known = self.people.known(at)
-        mentioned = np.unique(mentioned[(mentioned >= 0) & (mentioned < known)]).astype(np.int64)
-        asker = asker if asker < known else -1
+        known = self.people.known(self.next_question_at)
+        terms, counts = self.words.known(own)
+        handles = pd.Series(own.spellings[own.starting_with("@")], dtype="str")
         return Question(
-            at, known, asker, text, terms.astype(np.int64), counts, tags.astype(np.int64), mentioned, channel
+            at=self.next_question_at,
+            known=known,
+            asker=-1 if asker is None else self.people.find(str(asker)),
+            text=text,
+            terms=terms.astype(np.int64),
+            counts=counts,
+            tags=self.tags.find(tags, own).astype(np.int64),
+            mentioned=_among(self.people.by_handle(handles), known),
+            channel=int(self.channel_names.get_indexer([channel])[0]),
+            unseen=self.words.unknown(own),
         )
 
 
@@ -210,11 +260,17 @@ class RecentPosts:
     """The posts from row `first` on, searchable by their words. Rows here count from `first`."""
 
     def __init__(self, corpus: Corpus, first: int) -> None:
-        history, self.first = corpus.derived(History), first
-        self.times, authors = history.times[first:], history.authors[first:]
+        history = corpus.derived(History)
+        self.first = first
+        self.times = history.times[first:]
+        authors = history.authors[first:]
         self.words = TextIndex(history.words.counts[first:], self.times, history.words.is_content, texts_per_term=300)
         self.writers = Authorship(np.arange(len(authors)), authors, self.times, len(authors))
         self.posted = Timeline(authors, self.times, len(history.people))
+
+
+def _among(people: Array, known: int) -> Array:
+    return np.array(sorted({person for person in people.tolist() if 0 <= person < known}), np.int64)
 
 
 def _row(matrix: Matrix, row: int) -> tuple[Array, Array]:

@@ -16,7 +16,8 @@ class People:
     """
 
     def __init__(self, corpus: Corpus, authors: pd.Series, times: Array) -> None:
-        undated, profiles = corpus.ties[corpus.ties.created_at.isna()], corpus.people
+        undated = corpus.ties[corpus.ties.created_at.isna()]
+        profiles = corpus.people
         from_start = pd.concat([undated.source, undated.target, profiles.person_id[profiles.topics.notna()]])
         from_start = from_start.drop_duplicates().sort_values()
         first_posts = authors.dropna().drop_duplicates()
@@ -37,9 +38,11 @@ class People:
         return len(self.ids)
 
     def known(self, at: float) -> int:
+        """How many people were known before `at`."""
         return int(self.known_since.searchsorted(at))
 
     def numbers(self, ids: pd.Series) -> Array:
+        """The number of each id; -1 for nobody."""
         return positions(ids, self.ids)
 
     def by_handle(self, handles: pd.Series) -> Array:

@@ -22,9 +22,12 @@ def seconds(times: pd.Series) -> Array:
 
 def tie_events(corpus: Corpus, people: People, authors: Array, parents: Array, mentions: Matrix) -> pd.DataFrame:
     """Columns `source`, `target`, `kind`, `weight`, `time` and `post` (-1 for a given tie), in time order."""
-    posts, given = corpus.posts.iloc[: len(authors)], corpus.ties
-    is_repost, direct = (posts.kind == "repost").to_numpy(), np.flatnonzero(posts.kind != "post")
-    times, target = seconds(posts.created_at), np.full(len(posts), -1, np.int32)
+    posts = corpus.posts.iloc[: len(authors)]
+    given = corpus.ties
+    is_repost = (posts.kind == "repost").to_numpy()
+    direct = np.flatnonzero(posts.kind != "post")
+    times = seconds(posts.created_at)
+    target = np.full(len(posts), -1, np.int32)
     originals = positions(posts.repost_of, posts.post_id)[direct]
     originals[times[originals] > times[direct]] = -1
     addressed = np.where(is_repost[direct], originals, parents[direct])
@@ -65,10 +68,16 @@ class Ties:
     def __init__(self, events: pd.DataFrame, people_count: int) -> None:
         ends = events[["source", "target"]].to_numpy()
         self.other = ends[:, ::-1].flatten()
-        self.kind, self.weight, self.time, self.post = (
-            np.repeat(events[column].to_numpy(), 2) for column in ("kind", "weight", "time", "post")
-        )
+        self.kind = np.repeat(events.kind.to_numpy(), 2)
+        self.weight = np.repeat(events.weight.to_numpy(), 2)
+        self.time = np.repeat(events.time.to_numpy(), 2)
+        self.post = np.repeat(events.post.to_numpy(), 2)
         self.timeline = Timeline(ends.ravel(), self.time, people_count)
+
+    @staticmethod
+    def is_incoming(rows: Array) -> Array:
+        """Whether each row is a tie as its target sees it."""
+        return rows & 1 == 1
 
     def of(self, person: int, at: float, known: int) -> Array:
         """The rows of one person's ties before `at`, with the first `known` people."""

@@ -18,12 +18,14 @@ class Vocabulary:
 
     def __init__(self, corpus: Corpus, until: float, most: int = 20_000) -> None:
         self.history = history = corpus.derived(History)
-        rows, words = history.recent_rows(until), history.words
+        rows = history.recent_rows(until)
+        words = history.words
         names = [words.spellings, history.tags.names.to_numpy(object), history.channel_names.to_numpy(object)]
-        self._starts = np.cumsum([0, *map(len, names)])
+        self._first_tag = len(words.spellings)
+        self._first_channel = self._first_tag + len(history.tags.names)
         every = self._every_column(rows)
         uses = np.bincount(every.indices, minlength=every.shape[1])
-        uses[: len(words.ids)] *= words.is_content
+        uses[np.flatnonzero(~words.is_content)] = 0
         uses[words.starting_with("#")] = 0  # they are among the tags
         self._kept = np.flatnonzero(uses >= 2)[np.sort(best(uses[uses >= 2], most))]
         self.spellings = np.concatenate(names)[self._kept]
@@ -35,7 +37,8 @@ class Vocabulary:
         return len(self.idf)
 
     def _every_column(self, rows: Array | slice | range) -> Matrix:
-        history, channels = self.history, self.history.channels[rows]
+        history = self.history
+        channels = self.history.channels[rows]
         filed = (
             history.tags.by_post[rows],
             tally(np.arange(len(channels)), channels, (len(channels), len(history.channel_names))),
@@ -43,15 +46,19 @@ class Vocabulary:
         return sparse.hstack([history.words.counts[rows], *(TAG_COUNT * block for block in filed)], format="csr")
 
     def of_posts(self, rows: Array | slice | range) -> Matrix:
+        """The counts of the posts in `rows`."""
         return self._every_column(rows)[:, self._kept]
 
     def columns_of(self, question: Question) -> tuple[Array, Array]:
         """The question's columns, and the count in each."""
-        filed = [*(question.tags + self._starts[1]), *[question.channel + self._starts[2]] * (question.channel >= 0)]
+        filed = list(question.tags + self._first_tag)
+        if question.channel >= 0:
+            filed.append(question.channel + self._first_channel)
         found = self._columns[np.concatenate([question.terms, np.array(filed, np.int64)])]
         return found[found >= 0], np.concatenate([question.counts, np.full(len(filed), TAG_COUNT)])[found >= 0]
 
     def of_questions(self, questions: Sequence[Question]) -> Matrix:
+        """The counts of `questions`, a row each."""
         columns, counts = zip(*map(self.columns_of, questions), strict=True)
         starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
         return Matrix((np.concatenate(counts), np.concatenate(columns), starts), shape=(len(questions), len(self)))

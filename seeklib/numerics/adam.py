@@ -2,27 +2,37 @@
 
 import numpy as np
 
-from seeklib.numerics.arrays import Array, compiled
+from seeklib.numerics.arrays import Array
+
+_TINY = 1e-25
+"""Keeps the moments of unused parameters from decaying into slow denormal numbers."""
 
 
 class Adam:
+    """Moves the arrays in `parameters` downhill, in place.
+
+    >>> position = np.array([3.0])
+    >>> optimiser = Adam([position])
+    >>> for _ in range(200):
+    ...     optimiser.step([2 * (position - 1)], rate=0.1)
+    >>> position.round(2)
+    array([1.])
+    """
+
     def __init__(self, parameters: list[Array]) -> None:
         self.parameters = parameters
-        self._moments = [np.zeros((2, values.size), values.dtype) for values in parameters]
+        self._means = [np.zeros_like(values) for values in parameters]
+        self._squares = [np.zeros_like(values) for values in parameters]
         self._steps = 0
 
     def step(self, gradients: list[Array], rate: float, decay: float = 0.0) -> None:
-        """Move the parameters in place; `decay` also shrinks them towards zero."""
+        """One step against `gradients`, one for each parameter. `decay` also shrinks them towards zero."""
         self._steps += 1
-        unbiased = rate * np.sqrt(1 - 0.99**self._steps) / (1 - 0.9**self._steps)
-        for values, gradient, moments in zip(self.parameters, gradients, self._moments, strict=True):
-            _step(values.reshape(-1), gradient.ravel(), moments, unbiased, 1 - rate * decay)
-
-
-@compiled
-def _step(values: Array, gradient: Array, moments: Array, rate: float, shrink: float) -> None:
-    for index in range(len(values)):
-        # The tiny constants keep unused parameters' moments from decaying into slow denormal numbers.
-        moments[0, index] = 0.9 * moments[0, index] + 0.1 * gradient[index] + 1e-25
-        moments[1, index] = 0.99 * moments[1, index] + 0.01 * gradient[index] ** 2 + 1e-25
-        values[index] = shrink * values[index] - rate * moments[0, index] / (np.sqrt(moments[1, index]) + 1e-8)
+        unbiased = rate * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        for values, gradient, mean, square in zip(self.parameters, gradients, self._means, self._squares, strict=True):
+            mean *= 0.9
+            mean += 0.1 * gradient + _TINY
+            square *= 0.99
+            square += 0.01 * gradient**2 + _TINY
+            values *= 1 - rate * decay
+            values -= unbiased * mean / (np.sqrt(square) + 1e-8)

@@ -1,13 +1,17 @@
-"""Array types and the settings of compiled loops."""
+"""Array types, a few steps on arrays, and the settings of compiled loops."""
 
+import hashlib
+import inspect
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import TypeAlias, TypeVar, cast
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import is_jitted
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
@@ -15,13 +19,34 @@ Function = TypeVar("Function", bound=Callable[..., object])
 Array = np.ndarray
 Matrix: TypeAlias = sparse.csr_array
 
-MINUTE, HOUR, DAY = 60.0, 3_600.0, 86_400.0
+MINUTE = 60.0
+HOUR = 3_600.0
+DAY = 86_400.0
+# Sums may be reordered so that they vectorise; infinities keep their meaning.
+_COMPILING: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
 
 
 def compiled(function: Function) -> Function:
-    # Sums may be reordered so that they vectorise; infinities keep their meaning.
-    relaxed = {"reassoc", "contract", "arcp", "nsz"}
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=relaxed, error_model="numpy")(function))
+    """`function` as machine code, compiled on first use and kept on disk wherever there is room to write."""
+    # Numba notices changes to a function's own file only. It names its cache after the function, so the name
+    # is made to change with everything else that is compiled in.
+    function.__qualname__ += f"_{_fingerprint(function)}"
+    try:
+        return cast(Function, numba.njit(cache=True, **_COMPILING)(function))
+    except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
+        return cast(Function, numba.njit(**_COMPILING)(function))
+
+
+def _fingerprint(function: Callable[..., object]) -> str:
+    """Of the function's file, and of the numbers and compiled functions that this file defines or imports."""
+    digest = hashlib.sha256(Path(inspect.getfile(function)).read_bytes())
+    digest.update(repr(sorted(_COMPILING["fastmath"])).encode())
+    for name, value in sorted(function.__globals__.items()):
+        if is_jitted(value):
+            digest.update(value.py_func.__qualname__.encode())
+        elif isinstance(value, int | float):
+            digest.update(f"{name}={value}".encode())
+    return digest.hexdigest()[:10]
 
 
 @cache
@@ -37,27 +62,20 @@ def one_thread() -> AbstractContextManager[object]:
 
 def best(scores: Array, count: int) -> Array:
     """Positions of the highest scores, best first; of equal scores, the earlier position wins."""
-    if not 0 < count < len(scores):
-        return np.argsort(-scores, kind="stable")[:count]
-    threshold = np.partition(scores, -count)[-count]
-    above, level = np.flatnonzero(scores > threshold), np.flatnonzero(scores == threshold)
-    return np.concatenate([above[np.argsort(-scores[above], kind="stable")], level[: count - len(above)]])
+    negated = -scores
+    if not 0 < count < len(scores) // 2:
+        return negated.argsort(kind="stable")[:count]
+    threshold = np.partition(negated, count - 1)[count - 1]
+    reaching = (negated <= threshold).nonzero()[0]
+    return reaching[negated[reaching].argsort(kind="stable")[:count]]
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
-    scaled = matrix.data.astype(np.float32)
-    _to_unit_length(matrix.indptr, scaled)
-    return Matrix((scaled, matrix.indices, matrix.indptr), matrix.shape)
-
-
-@compiled
-def _to_unit_length(starts: Array, values: Array) -> None:
-    for row in range(len(starts) - 1):
-        squares = 1e-24
-        for entry in range(starts[row], starts[row + 1]):
-            squares += values[entry] ** 2
-        for entry in range(starts[row], starts[row + 1]):
-            values[entry] /= np.sqrt(squares)
+    """`matrix` in float32, with each row that is not empty at length 1."""
+    values = matrix.data.astype(np.float32)
+    squares = Matrix((values**2, matrix.indices, matrix.indptr), matrix.shape) @ np.ones(matrix.shape[1], np.float32)
+    values /= np.repeat(np.sqrt(squares + np.float32(1e-24)), np.diff(matrix.indptr))
+    return Matrix((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def tally(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None) -> Matrix:

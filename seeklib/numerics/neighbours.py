@@ -9,7 +9,8 @@ def jaccard_neighbours(sets: Matrix, count: int) -> Matrix:
     """Jaccard similarity of the rows' sets, keeping each row's `count` nearest; symmetric, with a zero diagonal."""
     members = Matrix(sets.T)
     nearest, similarity = _nearest(sets.indptr, sets.indices, members.indptr, members.indices, count)
-    rows, kept = np.repeat(np.arange(sets.shape[0]), count), similarity.ravel() > 0
+    rows = np.repeat(np.arange(sets.shape[0]), count)
+    kept = similarity.ravel() > 0
     graph = Matrix((similarity.ravel()[kept], (rows[kept], nearest.ravel()[kept])), shape=(sets.shape[0],) * 2)
     return graph.maximum(graph.T)
 
@@ -17,24 +18,30 @@ def jaccard_neighbours(sets: Matrix, count: int) -> Matrix:
 @compiled
 def _nearest(starts: Array, items: Array, member_starts: Array, members: Array, count: int) -> tuple[Array, Array]:
     size = len(starts) - 1
-    nearest, similarity = np.zeros((size, count), np.int64), np.zeros((size, count), np.float32)
-    shared, met = np.zeros(size, np.int32), np.empty(size + 1, np.uint32)
+    nearest = np.zeros((size, count), np.int64)
+    similarity = np.zeros((size, count), np.float32)
+    shared = np.zeros(size, np.int32)
+    met = np.empty(size + 1, np.uint32)
     for row in range(size):
         found = 0
         for item in items[starts[row] : starts[row + 1]]:
             for entry in range(member_starts[item], member_starts[item + 1]):
                 other = np.uint32(members[entry])
+                # Written every time and kept only if new: a branch here could not be predicted.
                 met[found] = other
-                found += shared[other] == 0
+                found += 1 if shared[other] == 0 else 0
                 shared[other] += 1
         own = starts[row + 1] - starts[row]
         for other in met[:found]:
-            common, place = np.float32(shared[other]), count - 1
+            common = np.float32(shared[other])
+            place = count - 1
             union = np.float32(own + starts[other + 1] - starts[other]) - common
             shared[other] = 0
             if common > similarity[row, place] * union and other != row:
                 while place > 0 and similarity[row, place - 1] < common / union:
-                    nearest[row, place], similarity[row, place] = nearest[row, place - 1], similarity[row, place - 1]
+                    nearest[row, place] = nearest[row, place - 1]
+                    similarity[row, place] = similarity[row, place - 1]
                     place -= 1
-                nearest[row, place], similarity[row, place] = other, common / union
+                nearest[row, place] = other
+                similarity[row, place] = common / union
     return nearest, similarity

@@ -1,39 +1,51 @@
 """Events filed under a key, usually a person, so that "what came before time t" is one binary search."""
 
 import numpy as np
+from scipy import sparse
 
-from seeklib.numerics.arrays import Array, compiled
+from seeklib.numerics.arrays import Array, Matrix, compiled
 
 
 class Timeline:
     """`keys` and `times` describe events in time order; events with a negative key belong to nobody.
 
-    Every query takes a time `at` and sees only the events strictly before it.
+    Key k has the slots `starts[k]` to `starts[k + 1]` of `events` (their numbers) and `times`. Every query takes a
+    time `at` and sees only the events strictly before it.
+
+    >>> timeline = Timeline(np.array([0, 1, 0]), np.array([10.0, 20.0, 30.0]), key_count=2)
+    >>> timeline.count(np.array([0, 1]), at=30.0).tolist(), timeline.idle(np.array([0, 1]), at=30.0).tolist()
+    ([1, 1], [20.0, 10.0])
     """
 
     def __init__(self, keys: Array, times: Array, key_count: int) -> None:
-        self.starts, self.events = _file(keys.astype(np.int32), key_count)
+        # Turning columns into rows is SciPy's counting sort. Row 0 takes the events of nobody.
+        rows = np.maximum(keys.astype(np.int32), -1) + 1
+        entries = np.ones(len(keys), bool), rows, np.arange(len(keys) + 1, dtype=np.int32)
+        filed = sparse.csc_array(entries, shape=(key_count + 1, len(keys))).tocsr()
+        self.starts = filed.indptr[1:].astype(np.int64) - filed.indptr[1]
+        self.events = filed.indices[filed.indptr[1] :]
         self.times = times[self.events]
 
     def ends(self, keys: Array, at: Array | float) -> Array:
         """For each key, the slot after its last event before `at`, which is one time or a time for each key."""
-        return _ends(self.starts, self.times, keys, np.atleast_1d(at))
+        return first_from_each(self.times, self.starts, keys, np.array(at, float, ndmin=1))
 
     def count(self, keys: Array, at: float) -> Array:
+        """How many events each key had."""
         return self.ends(keys, at) - self.starts[keys]
 
     def idle(self, keys: Array, at: float) -> Array:
         """Seconds since each key's last event; infinite where there was none."""
+        if not len(self.times):
+            return np.full(len(keys), np.inf)
         ends = self.ends(keys, at)
-        seen = ends > self.starts[keys]
-        idle = np.full(len(keys), np.inf)
-        idle[seen] = at - self.times[ends[seen] - 1]
-        return idle
+        return np.where(ends > self.starts[keys], at - self.times[ends - 1], np.inf)
 
     def first(self, keys: Array) -> Array:
         """The time of each key's first event; infinite where there is none."""
-        starts, first = self.starts[keys], np.full(len(keys), np.inf)
+        starts = self.starts[keys]
         seen = starts < self.starts[keys + 1]
+        first = np.full(len(keys), np.inf)
         first[seen] = self.times[starts[seen]]
         return first
 
@@ -49,36 +61,51 @@ class Timeline:
             return self.events[:0]
         start = self.starts[key]
         end = start + self.times[start : self.starts[key + 1]].searchsorted(at)
-        return self.events[start if most is None else max(start, end - most) : end]
+        if most is not None:
+            start = max(start, end - most)
+        return self.events[start:end]
+
+    def summed(self, table: Matrix, keys: Array, at: float, most: int | None = None) -> Matrix:
+        """For each key, the sum over its latest events of the rows of `table`, which is positive and by slot."""
+        ends = self.ends(keys, at)
+        firsts = self.starts[keys] if most is None else np.maximum(self.starts[keys], ends - most)
+        sums = _summed_entries(table.indptr[firsts], table.indptr[ends], table.indices, table.data, table.shape[1])
+        return Matrix(sums, shape=(len(keys), table.shape[1]))
 
 
 class Ledger:
-    """Running sums of each event's `values`, one column per half-life in seconds (infinite for a plain sum)."""
+    """Running sums of each event's row of `values`. Each column has a half-life in seconds; by default none fades."""
 
     def __init__(self, timeline: Timeline, values: Array, half_lives: Array | list[float] | None = None) -> None:
         self.timeline = timeline
         self.rates = np.zeros(values.shape[1]) if half_lives is None else np.log(2) / np.asarray(half_lives, float)
-        self.sums = values[timeline.events]
+        self.sums = values[timeline.events].astype(np.float32, order="C", copy=False)
         _accumulate(timeline.starts, timeline.times, self.sums, self.rates)
 
     def read(self, keys: Array, at: float) -> Array:
+        """A row of sums for each key, as they stood at `at`."""
         return _read(self.timeline.starts, self.timeline.times, self.sums, self.rates, keys, at)
 
 
-@compiled
-def _file(keys: Array, key_count: int) -> tuple[Array, Array]:
-    starts = np.zeros(key_count + 1, np.int64)
-    for key in keys:
-        if key >= 0:
-            starts[key + 1] += 1
-    for key in range(key_count):
-        starts[key + 1] += starts[key]
-    free, events = starts.copy(), np.empty(starts[-1], np.int32)
-    for event, key in enumerate(keys):
-        if key >= 0:
-            events[free[key]] = event
-            free[key] += 1
-    return starts, events
+class NamedLedger:
+    """A `Ledger` whose `columns` have names. Each is what an event adds (one number, or one each) and a half-life.
+
+    >>> timeline = Timeline(np.array([0, 0]), np.array([0.0, 10.0]), key_count=1)
+    >>> sums = NamedLedger(timeline, {"ever": (1, np.inf), "lately": (1, 10)}).read(np.array([0]), at=20.0)
+    >>> sums["ever"].tolist(), sums["lately"].tolist()
+    ([2.0], [0.75])
+    """
+
+    def __init__(self, timeline: Timeline, columns: dict[str, tuple[Array | float, float]]) -> None:
+        self._names = list(columns)
+        table = np.empty((timeline.events.max(initial=-1) + 1, len(columns)), np.float32)
+        for place, (values, _) in enumerate(columns.values()):
+            table[:, place] = values[: len(table)] if isinstance(values, np.ndarray) else values
+        self._ledger = Ledger(timeline, table, [half_life for _, half_life in columns.values()])
+
+    def read(self, keys: Array, at: float) -> dict[str, Array]:
+        """For each column, each key's sum as it stood at `at`."""
+        return dict(zip(self._names, self._ledger.read(keys, at).T, strict=True))
 
 
 @compiled
@@ -96,10 +123,12 @@ def first_from(values: Array, low: int, high: int, limit: float) -> int:
 
 
 @compiled
-def _ends(starts: Array, times: Array, keys: Array, at: Array) -> Array:
+def first_from_each(values: Array, starts: Array, keys: Array, limits: Array) -> Array:
+    """`first_from` in each key's stretch, with one limit for all or one for each."""
     ends = np.empty(len(keys), np.int64)
-    for row, key in enumerate(keys):
-        ends[row] = first_from(times, starts[key], starts[key + 1], at[min(row, len(at) - 1)])
+    for row in range(len(keys)):
+        limit = limits[row] if len(limits) > 1 else limits[0]
+        ends[row] = first_from(values, starts[keys[row]], starts[keys[row] + 1], limit)
     return ends
 
 
@@ -107,27 +136,56 @@ def _ends(starts: Array, times: Array, keys: Array, at: Array) -> Array:
 def _accumulate(starts: Array, times: Array, sums: Array, rates: Array) -> None:
     for key in range(len(starts) - 1):
         for slot in range(starts[key] + 1, starts[key + 1]):
-            kept, last_rate = 1.0, 0.0
-            for column, rate in enumerate(rates):
-                if rate != last_rate:
-                    kept, last_rate = np.exp(-rate * (times[slot] - times[slot - 1])), rate
+            kept = 1.0
+            rate = 0.0
+            for column in range(len(rates)):
+                if rates[column] != rate:
+                    rate = rates[column]
+                    kept = np.exp(-rate * (times[slot] - times[slot - 1]))
                 sums[slot, column] += sums[slot - 1, column] * kept
 
 
 @compiled
 def _read(starts: Array, times: Array, sums: Array, rates: Array, keys: Array, at: float) -> Array:
-    found, steady = np.zeros((len(keys), len(rates)), np.float32), not rates.any()
-    for row, key in enumerate(keys):
-        slot = first_from(times, starts[key], starts[key + 1], at) - 1
-        if slot >= starts[key] and steady:
-            for column in range(len(rates)):
-                found[row, column] = sums[slot, column]
-        elif slot >= starts[key]:
-            kept, last_rate = 1.0, 0.0
-            for column, rate in enumerate(rates):
-                if rate != last_rate:
-                    fading, last_rate = rate * (at - times[slot]), rate
-                    # Beyond 30 lie denormal numbers, which slow all later arithmetic.
-                    kept = np.exp(-fading) if fading < 30 else 0.0
-                found[row, column] = sums[slot, column] * kept
+    found = np.zeros((len(keys), len(rates)), np.float32)
+    for row in range(len(keys)):
+        start = starts[keys[row]]
+        slot = first_from(times, start, starts[keys[row] + 1], at) - 1
+        if slot < start:
+            continue
+        kept = 1.0
+        rate = 0.0
+        for column in range(len(rates)):
+            if rates[column] != rate:
+                rate = rates[column]
+                fading = rate * (at - times[slot])
+                # Beyond 30 lie denormal numbers, which slow all later arithmetic.
+                kept = np.exp(-fading) if fading < 30 else 0.0
+            found[row, column] = sums[slot, column] * kept
     return found
+
+
+@compiled
+def _summed_entries(
+    firsts: Array, ends: Array, columns: Array, values: Array, width: int
+) -> tuple[Array, Array, Array]:
+    """A sparse row for each stretch of entries. SciPy's product with a selecting matrix takes twice as long."""
+    room = 0
+    for row in range(len(firsts)):
+        room += min(ends[row] - firsts[row], width)
+    sums = np.empty(room, np.float32)
+    found = np.empty(room + 1, np.int32)
+    starts = np.zeros(len(firsts) + 1, np.int32)
+    totals = np.zeros(width, np.float32)
+    size = 0
+    for row in range(len(firsts)):
+        for entry in range(firsts[row], ends[row]):
+            # Written every time and kept only if new: a branch here could not be predicted.
+            found[size] = columns[entry]
+            size += 1 if totals[columns[entry]] == 0 else 0
+            totals[columns[entry]] += values[entry]
+        for entry in range(starts[row], size):
+            sums[entry] = totals[found[entry]]
+            totals[found[entry]] = 0
+        starts[row + 1] = size
+    return sums[:size], found[:size], starts

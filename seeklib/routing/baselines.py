@@ -10,6 +10,8 @@ from seeklib.routing.ranker import Ranker
 
 
 class RandomOrder(Ranker):
+    """Chance, the same each time for one question."""
+
     label = "Random"
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
@@ -18,6 +20,8 @@ class RandomOrder(Ranker):
 
 
 class MostAnswers(Ranker):
+    """How many questions a person has answered."""
+
     label = "Most answers so far"
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
@@ -25,6 +29,8 @@ class MostAnswers(Ranker):
 
 
 class LastActive(Ranker):
+    """How lately a person posted."""
+
     label = "Whoever posted last"
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
@@ -43,12 +49,13 @@ class RecentAnswers(Ranker):
         replied = Timeline(replies.person.to_numpy(), replies.time.to_numpy(), len(history.people))
         repliers = np.flatnonzero(np.diff(replied.starts))
         every = Ledger(replied, np.ones((len(replies), len(self.HALF_LIVES)), np.float32), self.HALF_LIVES)
-        merit = 1e-9 * (self.HALF_LIVES == 7 * DAY)  # with nothing to go on, a week
+        merit = np.where(self.HALF_LIVES == 7 * DAY, 1e-9, 0)  # with nothing to go on, a week
         for question, responders in map(self._example, self._answered_rows(1_500)):
             people = np.setdiff1d(repliers[: repliers.searchsorted(question.known)], question.asker, True)
             sums = every.read(people, question.at)
             reached = sums[np.isin(people, responders)].max(axis=0, initial=0)
-            merit += (reached > 0) / np.maximum((sums >= reached).sum(axis=0), 1)
+            ranks = np.maximum((sums >= reached).sum(axis=0), 1)
+            merit += np.where(reached > 0, 1 / ranks, 0)
         self.half_life = self.HALF_LIVES[merit.argmax()]
         self._ledger = Ledger(replied, np.ones((len(replies), 1), np.float32), [self.half_life])
 
@@ -68,6 +75,6 @@ class TextMatch(Ranker):
         similar = history.question_words.similar(question.terms, question.counts, question.at)
         credited, matches = history.answerers.spread(*similar, question.at)
         sums = np.zeros(question.known)
-        sums[credited] = matches[:, 0]
+        sums[credited] = matches["sum"]
         # The root of the count stands in for the length of the summed vector.
         return {"words": sums[people] / np.sqrt(history.answered.count(people, question.at) + 10)}

@@ -15,6 +15,8 @@ from seeklib.history.history import History, Question
 from seeklib.numerics.arrays import Array, best, one_thread
 from seeklib.routing.reasons import Evidence, Reason
 
+REASONS_SHOWN = 3
+
 
 @dataclass(eq=False)
 class Ranker(Method):
@@ -27,6 +29,8 @@ class Ranker(Method):
     """Where questions cost more than copying the model, they are shared out among workers."""
     WEIGHTS: ClassVar[tuple[str, ...]] = ()
     """The settings that can change after fitting."""
+    WITH_NO_MATCH: ClassVar[str] = "the order says little about who knows the subject"
+    """What the ranking amounts to when nothing resembles the question."""
 
     def fit(self, corpus: Corpus, until: pd.Timestamp | None = None, progress: Progress = silent) -> Self:
         """Learn from the posts before `until`. Later questions still see all that was posted before them."""
@@ -41,6 +45,7 @@ class Ranker(Method):
         pass
 
     def reweighted(self, **weights: Any) -> Self:
+        """A copy of this fitted ranker with other values for settings in `WEIGHTS`."""
         if fixed := [name for name in weights if name not in self.WEIGHTS]:
             raise SeeklibError(f"Changing {fixed[0]} of {self.label} needs a new fit.")
         other = copy.copy(self)
@@ -53,6 +58,7 @@ class Ranker(Method):
         raise NotImplementedError
 
     def score(self, question: Question, people: Array) -> Array:
+        """The score of each of `people`; higher is better."""
         return np.sum(list(self.parts(question, people).values()), axis=0)
 
     def shortlist(self, question: Question, size: int) -> tuple[Array, Array]:
@@ -66,11 +72,23 @@ class Ranker(Method):
         people, scores = self.shortlist(question, count + len(barred[barred < question.known]))
         if len(barred):
             allowed = ~np.isin(people, barred)
-            people, scores = people[allowed], scores[allowed]
+            people = people[allowed]
+            scores = scores[allowed]
         order = best(scores, count)
         return people[order], scores[order]
 
+    def reasons(self, evidence: Evidence, person: int, amounts: dict[str, float]) -> list[Reason]:
+        """The facts behind the signals that added most for `person`, given the `amounts` that each added."""
+        reasons: list[Reason] = []
+        for signal in sorted(amounts, key=amounts.__getitem__, reverse=True):
+            if len(reasons) == REASONS_SHOWN or (reasons and amounts[signal] <= 0):
+                break
+            if reason := self.reason(evidence, signal, person):
+                reasons.append(reason)
+        return reasons
+
     def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
+        """The facts behind one of the method's `parts`, if there are any to show."""
         return evidence.reason(signal, person)
 
     def remarks(self, question: Question) -> list[str]:

@@ -1,26 +1,19 @@
 """Why a person is suggested: for each signal, a sentence of facts and the posts behind it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from seeklib.base.phrases import counted, duration, listed
+from seeklib.base.durations import on_day, on_day_and_time
+from seeklib.base.phrases import counted, listed
 from seeklib.history.history import History, Question
 from seeklib.history.ties import FOLLOW
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array
+from seeklib.routing.blend.signals import PERSONAL
 
 SIGNAL_LABELS = {
-    "words": "Answered similar questions",
-    "tags": "Answered on these tags",
-    "interests": "Writes about the subject",
-    "answering": "Answering lately",
-    "online": "Recently online",
-    "rhythm": "Time of day",
-    "ties": "Knows the asker",
-    "record": "Track record",
+    **PERSONAL,
     "availability": "Expected online soon",
     "past": "Quick on similar questions (α)",
     "relevance": "Own words fit (β)",
@@ -28,37 +21,73 @@ SIGNAL_LABELS = {
     "expertise": "Expected answer quality",
     "chance": "Chance",
 }
-SIMILAR = 0.12
-"""The cosine from which two texts are called similar."""
+"""What to call each of any method's `parts`."""
+_PERIODS = {"24 hours": DAY, "7 days": 7 * DAY, "30 days": 30 * DAY, "year": 365 * DAY}
 
 
 @dataclass(frozen=True)
 class Reason:
+    """A `sentence` of facts, and the rows of the `posts` that show them, most telling first.
+
+    Words and names that come from the data stand in “quotation marks”, so that they can be hidden.
+    """
+
     sentence: str
-    """Words and names that come from the data stand in “quotation marks”, so that they can be hidden."""
     posts: Array = field(default_factory=lambda: np.zeros(0, np.int64))
-    """Rows of the posts that show it, most telling first."""
 
 
 class Evidence:
-    """Facts about any person at the moment of one question. A method gives None where it has nothing to show."""
+    """Facts about any person at the moment of one question, for a model fitted at `until`.
+
+    A method named after a signal gives that signal's `Reason`, or None where there is nothing to show. Sentences give
+    dates and never say "ago": the data may have ended years before they are read.
+    """
 
     def __init__(self, history: History, question: Question, until: float) -> None:
-        self.history, self.question, self.until = history, question, until
+        self.history = history
+        self.question = question
+        self.until = until
+        self.now = min(question.at, history.now)
 
     def reason(self, signal: str, person: int) -> Reason | None:
-        finder: Callable[[int], Reason | None] | None = getattr(self, f"_{signal}", None)
+        """The reason for the signal of this name."""
+        finder = getattr(self, signal, None)
         return finder(person) if finder else None
 
-    @cached_property
-    def _similar_questions(self) -> tuple[Array, Array]:
-        return self.history.question_words.similar(self.question.terms, self.question.counts, self.question.at)
+    @property
+    def has_match(self) -> bool:
+        """Whether anything posted earlier resembles the question, or shares a tag with it."""
+        question = self.question
+        if len(self._similar_questions) or len(self._similar_posts):
+            return True
+        return len(self.history.question_tags.similar(question.tags, np.ones(len(question.tags)), question.at)[0]) > 0
+
+    def knows_subject(self, person: int) -> bool:
+        """Whether the person has answered, written or followed anything like the question."""
+        return bool(self.words(person) or self.interests(person) or self.tags(person))
+
+    def usual_reply_minutes(self, person: int) -> float:
+        """The median wait for the person's last 50 answers."""
+        waits = self._column("wait", self._answers(person)[-50:])
+        return float(np.median(waits)) / MINUTE if len(waits) else np.nan
+
+    def similar_answers(self, person: int) -> Array:
+        """Rows of `history.answers` in which the person answered a similar question, closest first."""
+        answers = self._answers(person)
+        _, places, found = np.intersect1d(self._similar_questions, self._column("question", answers), True, True)
+        return answers[found[np.argsort(places)]]
 
     @cached_property
-    def _similar_posts(self) -> pd.Series:
+    def _similar_questions(self) -> Array:
+        question = self.question
+        found = self.history.question_words.resembling(question.terms, question.counts, question.unseen, question.at)
+        return self.history.questions[found]
+
+    @cached_property
+    def _similar_posts(self) -> Array:
+        question = self.question
         recent = self.history.recent(self.until)
-        rows, cosines = recent.words.similar(self.question.terms, self.question.counts, self.question.at)
-        return pd.Series(cosines, rows + recent.first)[cosines >= SIMILAR].sort_values(ascending=False, kind="stable")
+        return recent.first + recent.words.resembling(question.terms, question.counts, question.unseen, question.at)
 
     def _answers(self, person: int) -> Array:
         return self.history.answered.before(person, self.question.at)
@@ -66,87 +95,100 @@ class Evidence:
     def _column(self, name: str, answers: Array) -> Array:
         return self.history.answers[name].to_numpy()[answers]
 
-    def usual_reply_minutes(self, person: int) -> float:
-        waits = self._column("wait", self._answers(person)[-50:])
-        return float(np.median(waits)) / MINUTE if len(waits) else np.nan
-
-    def similar_answers(self, person: int) -> Array:
-        """Rows of `history.answers` in which the person answered a similar question, closest first."""
-        rows, cosines = self._similar_questions
-        answers, likeness = self._answers(person), np.zeros(len(self.history.questions))
-        likeness[rows] = cosines
-        likeness = likeness[self.history.questions.searchsorted(self._column("question", answers))]
-        return answers[np.argsort(-likeness, kind="stable")[: (likeness >= SIMILAR).sum()]]
-
-    def _words(self, person: int) -> Reason | None:
-        if len(answers := self.similar_answers(person)):
-            return Reason(f"Answered {counted(len(answers), 'similar question')}", self._column("post", answers))
-        return None
+    def words(self, person: int) -> Reason | None:
+        answers = self.similar_answers(person)
+        if not len(answers):
+            return None
+        return Reason(f"Answered {counted(len(answers), 'similar question')}", self._column("post", answers))
 
     @cached_property
     def _subject_tags(self) -> Array:
-        tags = self.question.tags
-        return tags if len(tags) else self.history.likely_tags(*self._similar_questions)
+        """The question's own, or else the commonest of those that the most similar questions were filed under."""
+        if len(self.question.tags):
+            return self.question.tags
+        tags, uses = np.unique(self.history.tags.filed[self._similar_questions[:10]].indices, return_counts=True)
+        return tags[uses == uses.max(initial=0)]
 
-    def _tags(self, person: int) -> Reason | None:
-        tags, answers = self._subject_tags, self._answers(person)[::-1]
-        tagged = self.history.tags.by_post[self._column("question", answers)][:, tags].toarray()
-        if not tagged.any():
+    def tags(self, person: int) -> Reason | None:
+        if not len(self._subject_tags):
             return None
-        tag = tagged.sum(axis=0).argmax()
-        posts = self._column("post", answers[tagged[:, tag] > 0])
-        return Reason(
-            f"Answered {counted(len(posts), 'question')} tagged “{self.history.tags.names[tags[tag]]}”", posts
-        )
-
-    def _interests(self, person: int) -> Reason | None:
-        posts = self._similar_posts.index.to_numpy()
-        if len(posts := posts[self.history.authors[posts] == person]):
-            return Reason(f"Wrote {counted(len(posts), 'post')} with similar words", posts)
-        followed = self.history.followed.overlap(self.question.tags, np.array([person]))[0]
-        return Reason("Follows the question's topic") if followed else None
-
-    def _answering(self, person: int) -> Reason | None:
+        tags = self.history.tags
         answers = self._answers(person)[::-1]
-        ages = self.question.at - self._column("time", answers)
-        for period, days in (("day", 1), ("week", 7), ("month", 30), ("year", 365)):
-            if (count := (ages <= days * DAY).sum()) >= min(3, max(1, (ages <= 365 * DAY).sum())):
-                sentence = f"Answered {counted(count, 'question')} in the past {period}"
+        questions = self._column("question", answers)
+        # A word after # may be code, so it is quoted as written and never called a tag.
+        for by_post, wording in ((tags.filed, "tagged “{}”"), (tags.by_post, "containing “#{}”")):
+            having = by_post[questions][:, self._subject_tags].toarray() > 0
+            if having.any():
+                commonest = having.sum(axis=0).argmax()
+                posts = self._column("post", answers[having[:, commonest]])
+                name = tags.names[self._subject_tags[commonest]]
+                return Reason(f"Answered {counted(len(posts), 'question')} {wording.format(name)}", posts)
+        return None
+
+    def interests(self, person: int) -> Reason | None:
+        posts = self._similar_posts[self.history.authors[self._similar_posts] == person]
+        if len(posts):
+            return Reason(f"Wrote {counted(len(posts), 'post')} with similar words", posts)
+        if self.history.followed.overlap(self.question.tags, np.array([person])).any():
+            return Reason("Follows the question's topic")
+        return None
+
+    def answering(self, person: int) -> Reason | None:
+        """The shortest period that holds three of the person's answers, or all of the last year's."""
+        answers = self._answers(person)[::-1]
+        ages = self.now - self._column("time", answers)
+        counts = {period: int((ages <= seconds).sum()) for period, seconds in _PERIODS.items()}
+        if self.history.resolution >= DAY:
+            del counts["24 hours"]
+        for period, count in counts.items():
+            if count and count >= min(3, counts["year"]):
+                sentence = f"Answered {counted(count, 'question')} in the {period} to {on_day(self.now)}"
                 return Reason(sentence, self._column("post", answers[:count]))
         return None
 
-    def _online(self, person: int) -> Reason | None:
-        if len(posts := self.history.posted.before(person, self.question.at, 1)):
-            idle = (self.question.at - self.history.times[posts[0]]) / MINUTE
-            return Reason(f"Last posted {duration(idle)} ago", posts)
-        return None
-
-    def _rhythm(self, person: int) -> Reason | None:
-        posts = self.history.posted.before(person, self.question.at, 200)[::-1]
-        near = (self.history.times[posts] - self.question.at + HOUR) % DAY < 4 * HOUR
-        if near.sum() >= 3 and near.mean() > 1.3 * 4 / 24:
-            return Reason(f"Often posts at this time of day ({near.sum()} of the last {len(posts)} posts)", posts[near])
-        return None
-
-    def _ties(self, person: int) -> Reason | None:
-        ties, question = self.history.ties, self.question
-        rows = ties.of(question.asker, question.at, question.known)
-        rows = rows[ties.other[rows] == person][::-1]
-        follow, incoming = ties.kind[rows] == FOLLOW, rows % 2 == 1
-        facts = {
-            "is named in the question": person in question.mentioned,
-            f"has been in touch with the asker {counted(ties.weight[rows[~follow]].sum(), 'time')}": (~follow).any(),
-            "follows the asker": (follow & incoming).any(),
-            "is followed by the asker": (follow & ~incoming).any() and not (follow & incoming).any(),
-        }
-        sentence = listed([fact for fact, holds in facts.items() if holds])
-        return Reason(sentence.capitalize(), ties.post[rows][ties.post[rows] >= 0]) if sentence else None
-
-    def _record(self, person: int) -> Reason | None:
-        if not len(answers := self._answers(person)):
+    def online(self, person: int) -> Reason | None:
+        last = self.history.posted.before(person, self.question.at, 1)
+        if not len(last):
             return None
-        posts = self._column("post", answers[::-1])
-        accepted = self.history.posts.accepted.to_numpy()[posts] & (self.history.times[posts] < self.until)
+        return Reason(f"Last posted on {on_day_and_time(self.history.times[last[0]], self.history.resolution)}", last)
+
+    def rhythm(self, person: int) -> Reason | None:
+        """The four hours around the question, if they hold half again their share of the person's posts."""
+        if self.history.resolution >= DAY:
+            return None
+        posts = self.history.posted.before(person, self.question.at, 200)[::-1]
+        start = int(self.question.at // HOUR - 1) % 24
+        near = (self.history.times[posts] - start * HOUR) % DAY < 4 * HOUR
+        if near.sum() < 5 or near.mean() < 1.5 * 4 / 24:
+            return None
+        hours = f"between {start:02}:00 and {(start + 4) % 24:02}:00 UTC"
+        return Reason(f"Wrote {near.sum()} of their last {len(posts)} posts {hours}", posts[near])
+
+    def ties(self, person: int) -> Reason | None:
+        ties = self.history.ties
+        rows = ties.of(self.question.asker, self.question.at, self.question.known)
+        rows = rows[ties.other[rows] == person][::-1]
+        follow = ties.kind[rows] == FOLLOW
+        facts = []
+        if person in self.question.mentioned:
+            facts.append("is named in the question")
+        if not follow.all():
+            facts.append(f"has been in touch with the asker {counted(ties.weight[rows[~follow]].sum(), 'time')}")
+        if ties.is_incoming(rows[follow]).any():
+            facts.append("follows the asker")
+        elif follow.any():
+            facts.append("is followed by the asker")
+        posts = ties.post[rows]
+        return Reason(listed(facts).capitalize(), posts[posts >= 0]) if facts else None
+
+    def record(self, person: int) -> Reason | None:
+        posts = self._column("post", self._answers(person)[::-1])
+        if not len(posts):
+            return None
+        # An accepted answer need not be its author's first reply in the thread.
+        written = self.history.posted.before(person, self.question.at)[::-1]
+        accepted = written[self.history.is_accepted_answer[written]]
         sentence = f"Has answered {counted(len(posts), 'question')} in all"
-        sentence += f", {accepted.sum():,} accepted" if accepted.any() else ""
-        return Reason(sentence, posts[np.argsort(~accepted, kind="stable")])
+        if len(accepted):
+            sentence += f", {len(accepted):,} accepted"
+        return Reason(sentence, np.append(accepted, posts[~np.isin(posts, accepted)]))

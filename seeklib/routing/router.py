@@ -19,19 +19,31 @@ from seeklib.parallel import for_each
 from seeklib.routing import METHODS
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
-from seeklib.routing.wait import WaitModel
+from seeklib.routing.wait import Wait, WaitModel
 
-REASONS_SHOWN, POSTS_PER_REASON = 3, 3
+POSTS_PER_REASON = 3
 
 
 class Router:
     """Ranks a community's people for a question.
 
     `method` is a key of `seeklib.routing.METHODS`; `settings` go to that method, such as `alpha` or `random_state`.
+
+    >>> posts = pd.DataFrame({
+    ...     "post_id": ["q1", "a1", "q2", "a2"],
+    ...     "author_id": ["ann", "bob", "ann", "cy"],
+    ...     "created_at": ["2024-05-01 09:00", "2024-05-01 09:30", "2024-05-01 10:00", "2024-05-01 10:10"],
+    ...     "text": ["Slugs on my lettuce?", "Copper tape.", "Chain skips?", "Oil it."],
+    ...     "reply_to": [None, "q1", None, "q2"],
+    ... })
+    >>> ranked = Router("text-match").fit(Corpus(posts)).rank("What eats slugs on lettuce?", asker="ann", top=1)
+    >>> ranked[["person_id", "usual_reply_minutes", "reasons"]].to_numpy().tolist()
+    [['bob', 30.0, 'Answered 1 similar question']]
     """
 
     def __init__(self, method: str = "blend", **settings: Any) -> None:
-        self.method, self.ranker = method, make(METHODS, method, **settings)
+        self.method = method
+        self.ranker = make(METHODS, method, **settings)
 
     def fit(self, corpus: Corpus, until: str | pd.Timestamp | None = None, progress: Progress = silent) -> Self:
         """Learn from the whole corpus, or from the posts before `until`."""
@@ -41,6 +53,7 @@ class Router:
 
     @property
     def history(self) -> History:
+        """The history of the corpus that was fitted."""
         if not hasattr(self, "waits"):
             raise SeeklibError("Fit the router first: Router().fit(corpus).")
         return self.ranker.history
@@ -77,10 +90,13 @@ class Router:
             return self.ranker.top(question, _checked(count), self._numbers(exclude))
 
     def _numbers(self, ids: Iterable[str]) -> Array | None:
-        return self.history.people.numbers(pd.Series(listed, dtype="str")) if (listed := list(ids)) else None
+        listed = list(ids)
+        return self.history.people.numbers(pd.Series(listed, dtype="str")) if listed else None
 
     def describe(self, question: Question, people: Array, scores: Array) -> pd.DataFrame:
-        evidence, post_ids = Evidence(self.history, question, self.ranker.until), self.history.posts.post_id
+        """The table of `rank`, less the wait, for people and scores such as `top` gives."""
+        evidence = Evidence(self.history, question, self.ranker.until)
+        post_ids = self.history.posts.post_id
         reasons = self.reasons(evidence, people)
         behind = [[row for reason in given for row in reason.posts[:POSTS_PER_REASON]] for given in reasons]
         columns = {
@@ -91,26 +107,17 @@ class Router:
             "usual_reply_minutes": [evidence.usual_reply_minutes(person) for person in people],
             "reasons": ["; ".join(reason.sentence for reason in given) or "Little to go on" for given in reasons],
             "posts": [list(post_ids.array[list(dict.fromkeys(rows))]) for rows in behind],
+            "knows_subject": np.array([evidence.knows_subject(person) for person in people], bool),
         }
         return pd.DataFrame(columns)
 
     def reasons(self, evidence: Evidence, people: Array) -> list[list[Reason]]:
+        """For each of `people`, the reasons for suggesting them, strongest first."""
         parts = self.ranker.parts(evidence.question, people) if len(people) else {}
-        found = []
-        for place, person in enumerate(people):
-            amounts = {signal: values[place] for signal, values in parts.items()}
-            signals = sorted(amounts, key=amounts.__getitem__, reverse=True)
-            reasons: list[Reason] = []
-            for signal in signals:
-                if len(reasons) < REASONS_SHOWN and (amounts[signal] > 0 or not reasons):
-                    reasons += filter(None, [self.ranker.reason(evidence, signal, person)])
-            # What someone knows of the subject is what a reader asks first, even where recency counted for more.
-            if "tags" in amounts and (subject := evidence.reason("words", person) or evidence.reason("tags", person)):
-                reasons = [subject, *(reason for reason in reasons if reason.sentence != subject.sentence)][
-                    :REASONS_SHOWN
-                ]
-            found.append(reasons)
-        return found
+        return [
+            self.ranker.reasons(evidence, person, {signal: values[place] for signal, values in parts.items()})
+            for place, person in enumerate(people)
+        ]
 
     def explain(
         self, question: str | Question, asker: str | None = None, tags: str = "", top: int = 10
@@ -121,13 +128,20 @@ class Router:
         ids = pd.Index(self.history.people.ids.array[people], name="person_id")
         return pd.DataFrame(self.ranker.parts(question, people) if len(people) else {}, index=ids)
 
-    def wait(self, question: str | Question, asker: str | None = None, tags: str = "") -> dict[str, float]:
+    def wait(self, question: str | Question, asker: str | None = None, tags: str = "") -> Wait:
         """The median wait for a first reply if one comes, its 80% range, and the chance of one within a day."""
-        return self.waits.predict([self._asked(question, asker, tags)]).iloc[0].to_dict()
+        figures = self.waits.predict([self._asked(question, asker, tags)]).iloc[0].to_dict()
+        return Wait(figures, self.history.resolution)
 
-    def notes(self, question: Question | None = None) -> list[str]:
-        """What the method went without."""
-        return [*(self.ranker.remarks(question) if question else self.ranker.notes), *self.waits.notes]
+    def notes(self, question: str | Question | None = None) -> list[str]:
+        """What the method went without, in general and for `question`."""
+        if question is None:
+            return [*self.ranker.notes, *self.waits.notes]
+        question = self._asked(question, None, "")
+        notes = [*self.ranker.remarks(question), *self.waits.notes]
+        if not Evidence(self.history, question, self.ranker.until).has_match:
+            notes.insert(0, f"Nothing posted earlier matches this question, so {self.ranker.WITH_NO_MATCH}.")
+        return notes
 
     def replay(self, top: int = 100, exclude: Iterable[str] = (), progress: Progress = silent) -> pd.DataFrame:
         """Rank people for every question from the fitting date on, each knowing only what was posted before it."""
@@ -147,9 +161,8 @@ class Router:
             "person_id": history.people.ids.array[np.concatenate([people for people, _ in tops])],
             "score": np.concatenate([scores for _, scores in tops]),
         }
-        return pd.DataFrame(columns).join(
-            self.waits.predict([history.question(row) for row in rows]).take(each).reset_index(drop=True)
-        )
+        waits = self.waits.predict([history.question(row) for row in rows])
+        return pd.DataFrame(columns).join(waits.take(each).reset_index(drop=True))
 
     def _asked(self, question: str | Question, asker: str | None, tags: str) -> Question:
         return self.question(question, asker, tags) if isinstance(question, str) else question

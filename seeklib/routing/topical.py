@@ -40,7 +40,8 @@ class ContentLda(Ranker):
         return lengths
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
-        counts, profiles = self._vocabulary.of_questions([question]), self._profiles.read(people, question.at) + 0.1
+        counts = self._vocabulary.of_questions([question])
+        profiles = self._profiles.read(people, question.at) + 0.1
         chances = profiles @ self._topics.words[counts.indices].T / profiles.sum(axis=1, keepdims=True)
         return {"interests": np.log(chances) @ counts.data}
 
@@ -54,7 +55,7 @@ class ContentStm(ContentLda):
         return Topics(self.k, random_state=self.random_state).fit_segments(counts, writers)
 
     def _weights(self, lengths: Array) -> Array:
-        return lengths > 0
+        return np.sign(lengths)
 
 
 @dataclass(eq=False)
@@ -71,7 +72,8 @@ class Tspm(Ranker):
         asked = self._vocabulary.of_posts(history.questions_between(-np.inf, self.until))
         self._topics = Topics(self.k, self.PRIOR, self.random_state).fit(asked)
         answered = self._topics.transform(self._vocabulary.of_posts(history.answers.question.to_numpy()))
-        self._profiles, self._totals = Ledger(history.answered, answered), np.cumsum(answered, axis=0)
+        self._profiles = Ledger(history.answered, answered)
+        self._totals = np.cumsum(answered, axis=0)
 
     def _mix(self, question: Question) -> Array:
         return self._topics.transform(self._vocabulary.of_questions([question]))[0]
@@ -89,5 +91,6 @@ class Drm(Tspm):
     PRIOR = 0.0
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
-        profiles, mix = self._profiles.read(people, question.at) + 1 / self.k, self._mix(question)
+        profiles = self._profiles.read(people, question.at) + 1 / self.k
+        mix = self._mix(question)
         return {"words": profiles @ mix / np.linalg.norm(profiles, axis=1) / np.linalg.norm(mix)}

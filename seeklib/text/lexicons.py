@@ -69,6 +69,7 @@ class WordLists:
         return cls(own)
 
     def is_built_in(self, category: str) -> bool:
+        """Whether the user gave no words for the category."""
         return all(listed != category for listed, _ in self.own)
 
     def members(self, category: str, words: Terms) -> Array:
@@ -84,9 +85,8 @@ class WordLists:
             return member
         sign = 1 if category == "positive" else -1
         # Mild words such as "want" and "no" say little about emotion.
-        member[
-            [words.ids[stem] for stem, valence in valences().items() if sign * valence >= 1.5 and stem in words.ids]
-        ] = True
+        strong = [stem for stem, valence in valences().items() if sign * valence >= 1.5]
+        member[[words.ids[stem] for stem in strong if stem in words.ids]] = True
         return member
 
 

@@ -14,12 +14,16 @@ def split_tags(column: pd.Series) -> pd.Series:
 
 
 class Tags:
-    """`by_post` is 1 where a post has a tag. Like terms, tags are numbered by first use."""
+    """`by_post` is 1 where a post has a tag or hashtag. Like terms, they are numbered by first use.
+
+    `filed` has those of the tags column alone. Only they are known to be tags: `#include` in a text may be code.
+    """
 
     def __init__(self, column: pd.Series, words: Terms) -> None:
         hashtags = words.starting_with("#")
         posts, terms = words.counts[:, hashtags].nonzero()
-        given, in_text = split_tags(column), pd.Series(words.spellings[hashtags], dtype="str").str[1:]
+        given = split_tags(column)
+        in_text = pd.Series(words.spellings[hashtags], dtype="str").str[1:]
         codes, names = pd.factorize(pd.concat([given, in_text]))
         rows = np.concatenate([given.index.to_numpy(np.int64), posts])
         order = np.argsort(rows, kind="stable")
@@ -27,6 +31,7 @@ class Tags:
         self.names = names[firsts]
         self.by_post = tally(rows[order], numbers, (len(column), len(self.names)))
         self.by_post.data[:] = 1
+        self.filed = tally(rows[: len(given)], self.names.get_indexer(given), self.by_post.shape).sign()
 
     def find(self, tags: str, text: Terms) -> Array:
         """The known ones among a new post's tags and hashtags."""
@@ -50,7 +55,8 @@ class FollowedTopics:
 
     def overlap(self, tags: Array, people: Array) -> Array:
         """How many of `tags` each of `people` follows."""
-        topics, starts = self._topic_of_tag[tags], self._followers.indptr
+        topics = self._topic_of_tag[tags]
+        starts = self._followers.indptr
         counts = np.zeros(len(people))
         for topic in topics[topics >= 0]:
             counts += np.isin(people, self._followers.indices[starts[topic] : starts[topic + 1]])

@@ -64,6 +64,9 @@ def stemmer() -> Callable[[str], str]:
     return lambda token: token if token[0] in "#@" or "." in token else stem(token)
 
 
+_FUNCTION_STEMS = frozenset(map(stemmer(), _FUNCTION_WORDS.split()))
+
+
 def without_code_marks(text: str) -> str:
     """Inside code, `#include` and `@property` are plain words."""
     return re.sub(CODE, lambda code: re.sub("[#@]", " ", code[0]), text)
@@ -81,11 +84,10 @@ class Terms:
     @cached_property
     def is_content(self) -> Array:
         """Terms that say what a text is about: no function words, bare numbers or mentions."""
-        content = np.array([not (term[0] == "@" or term.isdigit()) for term in self.ids], bool)
-        content[self.find(_FUNCTION_WORDS)[0]] = False
-        return content
+        return np.array([not (term[0] == "@" or term.isdigit() or term in _FUNCTION_STEMS) for term in self.ids], bool)
 
     def starting_with(self, mark: str) -> Array:
+        """The terms whose first character is `mark`."""
         return np.flatnonzero(self._initials == mark)
 
     @cached_property
@@ -94,15 +96,30 @@ class Terms:
 
     def find(self, text: str) -> tuple[Array, Array]:
         """The known terms of a new text, and how often each occurs."""
-        found = count_terms(pd.Series([text]))
-        ids = np.array([self.ids.get(term, -1) for term in found.ids], np.int32)
+        return self.known(count_terms(pd.Series([text])))
+
+    def known(self, text: "Terms") -> tuple[Array, Array]:
+        """As `find`, for one text that has been counted by itself."""
+        ids = np.array([self.ids.get(term, -1) for term in text.ids], np.int32)
         order = np.argsort(ids)[(ids < 0).sum() :]
-        return ids[order], found.counts.data[order]
+        return ids[order], text.counts.data[order]
+
+    def unknown(self, text: "Terms") -> Array:
+        """How often each content word of one text occurs that is none of these terms."""
+        return text.counts.data[text.is_content & np.array([term not in self.ids for term in text.ids], bool)]
 
 
 def count_terms(texts: pd.Series) -> Terms:
-    """Arrow splits at spaces, and Python cleans each distinct chunk once, however often it occurs."""
-    stem, ids, spellings = stemmer(), dict[str, int](), list[str]()
+    """The terms of each text.
+
+    >>> terms = count_terms(pd.Series(["Brewing, brewed #stout"]))
+    >>> dict(zip(terms.ids, terms.counts.data.tolist()))
+    {'brew': 2.0, '#stout': 1.0}
+    """
+    # Arrow splits at spaces, and Python cleans each distinct chunk once, however often it occurs.
+    stem = stemmer()
+    ids = dict[str, int]()
+    spellings = list[str]()
     seen: dict[str, list[int]] = {}
 
     def term_ids(chunk: str) -> list[int]:
@@ -114,7 +131,9 @@ def count_terms(texts: pd.Series) -> Terms:
         return found
 
     # These grow in place, where stacking blocks would hold the whole matrix twice.
-    values, columns, lengths = bytearray(), bytearray(), bytearray(4)
+    values = bytearray()
+    columns = bytearray()
+    lengths = bytearray(4)
     for start in range(0, max(len(texts), 1), _BATCH):
         batch = texts.iloc[start : start + _BATCH].astype("str").fillna("").reset_index(drop=True)
         coded = batch.str.contains("`", regex=False)

@@ -16,26 +16,40 @@ def expected_counts(counts: Matrix, mixes: Array, words: Array, priors: Array, r
 
     `mixes` (θ) first takes `rounds` steps θ ∝ Σφ + prior, in place. `words` (β) has a column for each topic.
     """
-    by_text, by_word = np.zeros_like(mixes), np.zeros_like(words)
+    by_text = np.zeros_like(mixes)
+    by_word = np.zeros_like(words)
     priors = np.broadcast_to(priors.astype(mixes.dtype), mixes.shape)
     _share(counts.indptr, counts.indices, counts.data, mixes, words, priors, rounds, by_text, by_word)
     return by_text, by_word
 
 
 def word_distributions(by_word: Array) -> Array:
+    """β, from the counts by word and topic."""
     smoothed = by_word + WORD_SMOOTHING
     return smoothed / smoothed.sum(axis=0)
 
 
 class Topics:
-    """LDA with `prior` pseudo-counts a topic, estimated by MAP; with a prior near zero it is PLSA."""
+    """LDA with `prior` pseudo-counts a topic, estimated by MAP; with a prior near zero it is PLSA.
+
+    After `fit`, `words` has each of the `k` topics as a column of word probabilities.
+
+    >>> counts = Matrix(np.array([[4, 3, 0, 0], [3, 4, 0, 0], [0, 0, 4, 3]], np.float32))
+    >>> first, second, third = Topics(k=2).fit(counts).transform(counts).argmax(axis=1)
+    >>> bool(first == second != third)
+    True
+    """
 
     def __init__(self, k: int, prior: float = 0.1, random_state: int = 0, passes: int = 4) -> None:
-        self.k, self.prior, self.random_state, self.passes = k, np.full(k, prior, np.float32), random_state, passes
+        self.k = k
+        self.prior = np.full(k, prior, np.float32)
+        self.random_state = random_state
+        self.passes = passes
 
     def fit(self, counts: Matrix) -> Self:
-        """Online EM, which has good topics after a pass or two where batch EM needs dozens."""
-        rng, texts = np.random.default_rng(self.random_state), counts.shape[0]
+        """Learn from texts by words. Online EM has good topics after a pass or two, where batch EM needs dozens."""
+        rng = np.random.default_rng(self.random_state)
+        texts = counts.shape[0]
         by_word = self._start(counts, rng)
         batch = min(texts, max(_BATCH, texts // 100))
         for step in range(max(40, self.passes * texts // max(batch, 1))):
@@ -64,7 +78,8 @@ class Topics:
     def fit_segments(self, counts: Matrix, writers: Array, concentration: float = 5.0) -> Self:
         """The segmented topic model with no discount: each text's mix is drawn around its writer's."""
         self.fit(counts)
-        mixes, texts = self.transform(counts), len(writers)
+        mixes = self.transform(counts)
+        texts = len(writers)
         owned = tally(writers, np.arange(texts), (writers.max(initial=0) + 1, texts))
         for _ in range(10):
             own = owned @ mixes + self.prior
@@ -81,8 +96,10 @@ class Topics:
 
 
 def fold_in(counts: Matrix, words: Array, prior: Array, rounds: int = 12) -> Array:
+    """Each text's mix of the topics in `words`, which stay as they are."""
     mixes = np.full((counts.shape[0], words.shape[1]), 1 / words.shape[1], words.dtype)
-    priors, nothing = np.broadcast_to(prior.astype(mixes.dtype), mixes.shape), mixes[:0]
+    priors = np.broadcast_to(prior.astype(mixes.dtype), mixes.shape)
+    nothing = mixes[:0]
     _share(counts.indptr, counts.indices, counts.data, mixes, words, priors, rounds, nothing, nothing)
     return mixes
 
@@ -109,26 +126,31 @@ def _share(
     starts: Array, columns: Array, counts: Array, mixes: Array, words: Array, priors: Array, rounds: int,
     by_text: Array, by_word: Array,
 ) -> None:  # fmt: skip
-    k, tiny = mixes.shape[1], np.float32(1e-12)
-    mix, pull = np.empty(k, mixes.dtype), np.empty(k, mixes.dtype)
+    """`rounds` steps for each mix; then, unless `by_text` is empty, one more pass that fills it and `by_word`."""
+    k = mixes.shape[1]
+    tiny = np.float32(1e-12)
+    mix = np.empty(k, mixes.dtype)
+    pull = np.empty(k, mixes.dtype)
+    passes = rounds + 1 if len(by_text) else rounds
     for text in range(len(mixes)):
         for topic in range(k):
             mix[topic] = mixes[text, topic]
-        for round_ in range(rounds + (len(by_text) > 0)):
-            last = round_ == rounds
+        for done in range(passes):
+            counting = done == rounds
             for topic in range(k):
                 pull[topic] = 0
             for entry in range(starts[text], starts[text + 1]):
-                word, likelihood = np.uint32(columns[entry]), tiny * tiny
+                word = np.uint32(columns[entry])
+                likelihood = tiny * tiny
                 for topic in range(k):
                     likelihood += mix[topic] * words[word, topic]
                 weight = counts[entry] / likelihood
                 for topic in range(k):
                     pull[topic] += weight * words[word, topic]
-                if last:
+                if counting:
                     for topic in range(k):
                         by_word[word, topic] += weight * mix[topic] * words[word, topic]
-            if last:
+            if counting:
                 for topic in range(k):
                     by_text[text, topic] = mix[topic] * pull[topic]
             else:

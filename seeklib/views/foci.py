@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.optimize import linear_sum_assignment
 
-from seeklib.base.phrases import counted, listed
+from seeklib.base.phrases import counted, listed, percent
 from seeklib.history.history import Question
 from seeklib.numerics.arrays import Array
 from seeklib.routing.foci.egos import Ego
@@ -19,17 +19,21 @@ LIT = 0.4
 """A focus lights up when it has this much of the weight of the question's strongest."""
 
 
+def _strengths(people: Array) -> Array:
+    """U with its large foci scaled down, so that they do not claim everyone."""
+    return people / np.maximum(np.linalg.norm(people, axis=0), 1e-9) ** 0.5
+
+
 def _main_foci(people: Array) -> Array:
     """-1 for someone in no focus."""
-    return np.where(
-        people.max(axis=1) > 1e-6, (people / np.maximum(np.linalg.norm(people, axis=0), 1e-9) ** 0.5).argmax(axis=1), -1
-    )
+    return np.where(people.max(axis=1) > 1e-6, _strengths(people).argmax(axis=1), -1)
 
 
-def layout(people: Array, has_asker: bool) -> Array:
+def layout(people: Array, is_asker: Array) -> Array:
     """A sunflower of people for each main focus, strongest members inmost, on a ring around the asker."""
-    main, places = _main_foci(people), np.zeros((len(people), 2))
-    placed = np.arange(int(has_asker), len(people))
+    main = _main_foci(people)
+    places = np.zeros((len(people), 2))
+    placed = np.flatnonzero(~is_asker)
     groups = [placed[main[placed] == focus] for focus in np.unique(main[placed])]
     radii = np.array([len(group) ** 0.5 + 1.2 for group in groups])
     ring = max(1.15 * radii.sum() / np.pi, 1.6 * radii.max(initial=0))
@@ -45,12 +49,16 @@ class Circle:
 
     def __init__(self, ranker: Foci, steady: Foci, question: Question, display: Display) -> None:
         self.ego: Ego = ranker.egos.of(question)
-        self.display, self.people = display, ranker.factors(self.ego).people
+        self.display = display
+        self.people = ranker.factors(self.ego).people
         base = steady.factors(self.ego).people
-        self.places, self.main = layout(base, bool(self.ego.contacts)), _main_foci(self.people)
+        self.places = layout(base, self.ego.is_asker)
+        self.main = _main_foci(self.people)
         self.names = [display.words(name) for name in ranker.names(self.ego)]
         self.domain = ranker.domain(question, self.ego)
-        self.lit = (self.domain >= LIT) & np.isin(np.arange(len(self.domain)), self.main)
+        self.drawn = np.unique(self.main[~self.ego.is_asker])
+        """The main foci of the people around the asker."""
+        self.lit = (self.domain >= LIT) & np.isin(np.arange(len(self.domain)), self.drawn)
         own, theirs = linear_sum_assignment(self.people.T @ base, maximize=True)
         self.styles = np.full(len(self.names), -1)
         self.styles[own] = theirs
@@ -64,55 +72,29 @@ class Circle:
 
     def view(self, best: Array, chosen: int | None = None) -> View:
         """`best` are the suggested people, who get a numbered ring."""
-        members, names = self.ego.members, np.array(safe(self.display.of(self.ego.members)), object)
-        size, others = (
-            float(np.clip(170 / len(members) ** 0.5, 7, 16)),
-            np.arange(len(members)) >= bool(self.ego.contacts),
-        )
-        traces, labels = [], []
-        for focus in np.unique(self.main[others]):
-            rows = np.flatnonzero((self.main == focus) & others)
-            lit, colour = focus >= 0 and self.lit[focus], self.colours[focus] if focus >= 0 else GREY
+        members = self.ego.members
+        names = np.array(safe(self.display.of(members)), object)
+        size = float(np.clip(170 / len(members) ** 0.5, 7, 16))
+        traces = []
+        labels = []
+        for focus in self.drawn:
+            rows = np.flatnonzero((self.main == focus) & ~self.ego.is_asker)
             name = safe([self.names[focus] if focus >= 0 else "no focus"])[0]
-            symbol = _SYMBOLS[self.styles[focus] // len(COLOURS) % len(_SYMBOLS)] if focus >= 0 else "circle-open"
-            marker = {"color": colour, "size": size, "symbol": symbol, "opacity": 1 if lit else 0.4}
-            traces.append(self._dots(rows, marker, names[rows] + "<br>" + name))
-            x, y = np.median(self.places[rows], axis=0)
-            near = self.places[rows][np.linalg.norm(self.places[rows] - (x, y), axis=1) <= len(rows) ** 0.5 + 1]
-            edge = (near[:, 1].max() if y >= 0 else near[:, 1].min()) if len(near) else y
-            text = name.replace(", ", "<br>", 1) if len(name) > 18 else name
-            style = (
-                {"bgcolor": colour, "font": {"color": "#000" if colour != COLOURS[0] else "#fff", "size": 13}}
-                if lit
-                else {"opacity": 0.75}
-            )
-            anchor = {"yanchor": "bottom" if y >= 0 else "top", "yshift": size * (0.8 if y >= 0 else -0.8)}
-            labels.append(
-                {"x": x, "y": edge, "text": f"<b>{text}</b>" if lit else text, "showarrow": False, **anchor, **style}
-            )
-        ranks = pd.Index(members).get_indexer(best)
-        ringed, numbers = ranks[ranks >= 0], np.flatnonzero(ranks >= 0) + 1
-        badge = {
-            "size": max(size + 4, 17),
-            "color": "#fff",
-            "line": {"width": 3, "color": [self.colours[focus] for focus in self.main[ringed]]},
-        }
-        traces.append(
-            self._dots(
-                ringed, badge, names[ringed], mode="markers+text", text=numbers, textfont={"color": "#000", "size": 11}
-            )
-        )
+            traces.append(self._dots(rows, self._marker(focus, size), names[rows] + "<br>" + name))
+            labels.append(self._label(focus, name, rows, size))
+        places = pd.Index(members).get_indexer(best)
+        ringed = places[places >= 0]
+        ring = {"width": 3, "color": [self.colours[focus] if focus >= 0 else GREY for focus in self.main[ringed]]}
+        badge = {"size": max(size + 4, 17), "color": "#fff", "line": ring}
+        ranks = np.flatnonzero(places >= 0) + 1
+        font = {"color": "#000", "size": 11}
+        traces.append(self._dots(ringed, badge, names[ringed], mode="markers+text", text=ranks, textfont=font))
         if self.ego.contacts:
             traces.append(self._dots(np.array([0]), {"symbol": "star", "size": 24, "color": GREY}, names[:1]))
             labels.append({"x": 0, "y": 0, "yshift": -24, "text": f"{names[0]} (asker)", "showarrow": False})
         if len(picked := np.flatnonzero(members == chosen)):
-            traces.append(
-                self._dots(
-                    picked,
-                    {"symbol": "circle-open", "size": size + 18, "color": GREY, "line": {"width": 3}},
-                    names[picked],
-                )
-            )
+            halo = {"symbol": "circle-open", "size": size + 18, "color": GREY, "line": {"width": 3}}
+            traces.append(self._dots(picked, halo, names[picked]))
         reach = 1.22 * np.abs(self.places).max(initial=1)
         figure = network(
             self.places,
@@ -131,6 +113,28 @@ class Circle:
         )
         return View(self._finding(), figure, reading=reading)
 
+    def _marker(self, focus: int, size: float) -> dict[str, object]:
+        if focus < 0:
+            return {"color": GREY, "size": size, "symbol": "circle-open", "opacity": 0.4}
+        symbol = _SYMBOLS[self.styles[focus] // len(COLOURS) % len(_SYMBOLS)]
+        return {"color": self.colours[focus], "size": size, "symbol": symbol, "opacity": 1 if self.lit[focus] else 0.4}
+
+    def _label(self, focus: int, name: str, rows: Array, size: float) -> dict[str, object]:
+        """The name of a focus, on the outer edge of where most of its people are."""
+        places = self.places[rows]
+        x, y = np.median(places, axis=0)
+        heights = places[np.linalg.norm(places - (x, y), axis=1) <= len(rows) ** 0.5 + 1, 1]
+        text = name.replace(", ", "<br>", 1) if len(name) > 18 else name
+        label = {"x": x, "text": text, "showarrow": False, "opacity": 0.75}
+        if y >= 0:
+            label |= {"y": heights.max(initial=y), "yanchor": "bottom", "yshift": 0.8 * size}
+        else:
+            label |= {"y": heights.min(initial=y), "yanchor": "top", "yshift": -0.8 * size}
+        if focus >= 0 and self.lit[focus]:
+            font = {"color": "#fff" if self.colours[focus] == COLOURS[0] else "#000", "size": 13}
+            label |= {"text": f"<b>{text}</b>", "bgcolor": self.colours[focus], "font": font, "opacity": 1}
+        return label
+
     def _dots(
         self, rows: Array, marker: dict[str, object], hover: Array, mode: str = "markers", **more: object
     ) -> go.Scatter:
@@ -141,12 +145,12 @@ class Circle:
         )  # fmt: skip
 
     def _finding(self) -> str:
-        count = counted(len(self.ego.members) - bool(self.ego.contacts), "person", "people")
-        circle = f"This circle of {count} has {counted(len(set(self.main) - {-1}), 'focus', 'foci')}."
+        count = counted((~self.ego.is_asker).sum(), "person", "people")
+        circle = f"This circle of {count} has {counted((self.drawn >= 0).sum(), 'focus', 'foci')}."
         if (self.domain == 1).all():
             return f"{circle} The question's words point to none in particular, so all count alike."
         lit = [f"“{self.names[focus]}”" for focus in np.argsort(-self.domain) if self.lit[focus]]
-        return f"{circle} The question belongs to {listed(lit[:3])}." if lit else circle
+        return f"{circle} The question's words weigh most in {listed(lit[:3])}." if lit else circle
 
     def nodes(self, scores: Array) -> pd.DataFrame:
         """For Gephi."""
@@ -158,8 +162,11 @@ class Circle:
         return pd.DataFrame({"label": self.display.of(self.ego.members), "score": scores, "main_focus": main, **shares})
 
     def memberships(self, person: int) -> View:
-        row, name = self.people[self.ego.members == person][0], self.display.of([person])[0]
-        if row.sum() < 1e-6:
+        """A bar for each of the person's largest foci."""
+        place = np.flatnonzero(self.ego.members == person)[0]
+        row = _strengths(self.people)[place]
+        name = self.display.of([person])[0]
+        if self.main[place] < 0:
             return View(f"{name} belongs to no focus: too few words and ties are known.")
         order = [focus for focus in np.argsort(-row)[:5] if row[focus] > 0.01 * row.sum()]
         shares = pd.Series(row[order] / row.sum(), [self.names[focus] for focus in order])
@@ -170,4 +177,4 @@ class Circle:
             ".0%",
             xaxis={"tickformat": ".0%"},
         )
-        return View(f"{name} belongs mostly to “{shares.index[0]}”.", figure)
+        return View(f"{name}'s main focus is “{shares.index[0]}”, with a share of {percent(shares.iloc[0])}.", figure)

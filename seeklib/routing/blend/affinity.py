@@ -6,12 +6,12 @@ from seeklib.history.history import History, Question
 from seeklib.history.vocabulary import Vocabulary
 from seeklib.numerics.arrays import DAY, Array, Matrix, compiled
 from seeklib.numerics.solvers import leading_directions
-from seeklib.numerics.timeline import Ledger, first_from
+from seeklib.numerics.timeline import Ledger, NamedLedger, first_from
 
-ANSWERS_PER_TERM, HALF_LIFE = 2_500, 180 * DAY
-AFFINITY_COLUMNS = ("odds", "weakest", "strongest", "uses")
-SUBJECT_COLUMNS = ("direction", "nearness", "narrowness")
-DIMENSIONS, QUESTIONS_EMBEDDED = 48, 50_000
+ANSWERS_PER_TERM = 2_500
+HALF_LIFE = 180 * DAY
+DIMENSIONS = 48
+QUESTIONS_EMBEDDED = 50_000
 
 
 class Affinity:
@@ -21,51 +21,66 @@ class Affinity:
         """`terms` has a row for each post."""
         answers = history.answers
         by_term = terms[answers.question.to_numpy()].tocsc()
-        self._starts, self._answers = by_term.indptr, by_term.indices
-        self._people, self._times = answers.person.to_numpy(np.int32), answers.time.to_numpy()
+        self._starts = by_term.indptr.astype(np.int64)
+        self._answers = by_term.indices.astype(np.int32)
+        self._people = answers.person.to_numpy(np.int32)
+        self._times = answers.time.to_numpy()
         # Weights that grow with time, and one division when reading, are the same as weights that fade.
         self._origin = history.times[0]
         self._growth = np.exp2((self._times - self._origin) / HALF_LIFE)
+        self._totals = NamedLedger(history.answered, {"answers": (1, HALF_LIFE)})
 
-    def table(self, terms: Array, people: Array, totals: Array, question: Question) -> Array:
-        """`AFFINITY_COLUMNS` for `people`, whose answers, faded by `HALF_LIFE`, number `totals`."""
-        earlier, scale = int(self._times.searchsorted(question.at)), np.exp2((self._origin - question.at) / HALF_LIFE)
-        postings = self._starts, self._answers, self._people, self._growth
-        return _log_odds(*postings, scale, earlier, terms, people, totals, question.known)
+    def columns(self, terms: Array, people: Array, question: Question) -> dict[str, Array]:
+        """For `people`, the summed log `odds` of `terms`, the `weakest` and `strongest`, and their mean log `uses`."""
+        earlier = int(self._times.searchsorted(question.at))
+        counts, shares = _term_counts(
+            self._starts, self._answers, self._people, self._growth, earlier, terms, people, question.known
+        )
+        if not len(shares):
+            return dict.fromkeys(("odds", "weakest", "strongest", "uses"), np.zeros(len(people), np.float32))
+        counts = (counts * np.exp2((self._origin - question.at) / HALF_LIFE)).astype(np.float32)
+        shares = shares[:, None]
+        prior = np.minimum(0.7 / shares, 300) + 3  # the rarer the term, the less its absence says
+        odds = np.log((counts / shares + prior) / (self._totals.read(people, question.at)["answers"] + prior))
+        return {
+            "odds": odds.sum(axis=0) / len(odds) ** 0.5,
+            "weakest": odds.min(axis=0),
+            "strongest": odds.max(axis=0),
+            "uses": np.log1p(3 * counts).sum(axis=0) / len(odds),
+        }
 
 
 @compiled
-def _log_odds(
-    starts: Array, answers: Array, answerers: Array, growth: Array, scale: float, earlier: int, terms: Array,
-    people: Array, totals: Array, known: int,
-) -> Array:  # fmt: skip
-    places, counts = np.zeros(known, np.int32), np.zeros(len(people) + 1)
-    table, seen = np.zeros((len(people), 4), np.float32), 0
-    for row, person in enumerate(people):
-        places[person] = row + 1
-    for term in terms:
-        end = first_from(answers, starts[term], starts[term + 1], earlier)
-        first = max(starts[term], end - ANSWERS_PER_TERM)
+def _term_counts(
+    starts: Array,
+    answers: Array,
+    answerers: Array,
+    growth: Array,
+    earlier: int,
+    terms: Array,
+    people: Array,
+    known: int,
+) -> tuple[Array, Array]:
+    """For each term in use: each person's weighted answers to questions with it, and its share of all answers."""
+    places = np.zeros(known, np.int32)  # column 0 collects everyone who is not among `people`
+    for place in range(len(people)):
+        places[people[place]] = place + 1
+    counts = np.zeros((len(terms), len(people) + 1))
+    shares = np.zeros(len(terms), np.float32)
+    used = 0
+    for index in range(len(terms)):
+        start = starts[terms[index]]
+        end = first_from(answers, start, starts[terms[index] + 1], earlier)
+        first = max(start, end - ANSWERS_PER_TERM)
         if first == end:
             continue
-        counts[:] = 0
         for slot in range(first, end):
             answer = np.uint32(answers[slot])
-            counts[places[np.uint32(answerers[answer])]] += growth[answer]
-        share = (end - first) / (earlier - (answers[first] if first > starts[term] else 0) + 1)
-        prior = min(0.7 / share, 300) + 3  # the rarer the term, the less its absence says
-        for row in range(len(people)):
-            count = counts[row + 1] * scale
-            odds = np.log(np.float32((count / share + prior) / (totals[row] + prior)))
-            table[row, 0] += odds
-            table[row, 1] = min(table[row, 1], odds) if seen else odds
-            table[row, 2] = max(table[row, 2], odds) if seen else odds
-            table[row, 3] += np.log1p(np.float32(3 * count)) if count else 0
-        seen += 1
-    for row in range(len(people) if seen else 0):
-        table[row, 0] /= np.sqrt(seen)
-        table[row, 3] /= seen
-    return table
+            counts[used, places[np.uint32(answerers[answer])]] += growth[answer]
+        since = answers[first] if first > start else 0
+        shares[used] = (end - first) / (earlier - since + 1)
+        used += 1
+    return counts[:used, 1:], shares[:used]
 
 
 class Subjects:
@@ -93,11 +108,16 @@ class Subjects:
         centred = vectors - self._centre
         return centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + np.float32(1e-6))
 
-    def table(self, people: Array, totals: Array, question: Question) -> Array:
-        """`SUBJECT_COLUMNS` for `people`, who have given `totals` answers."""
+    def columns(self, people: Array, totals: Array, question: Question) -> dict[str, Array]:
+        """How near the question lies to the answered questions of `people`, who have given `totals` answers."""
         columns, counts = self._vocabulary.columns_of(question)
         weights = self._vocabulary.weights(columns, counts)
         asked = self._unit(weights @ self._words[columns] / (np.sqrt(weights @ weights) + np.float32(1e-12)))
         profiles = self._profiles.read(people, question.at)
-        overlap, length = profiles @ asked, np.sqrt(np.einsum("ij,ij->i", profiles, profiles))
-        return np.column_stack([3 * overlap / (length + 1), 5 * overlap / (totals + 2), length / (totals + 2)])
+        overlap = profiles @ asked
+        length = np.sqrt(np.einsum("ij,ij->i", profiles, profiles))
+        return {
+            "direction": 3 * overlap / (length + 1),
+            "nearness": 5 * overlap / (totals + 2),
+            "narrowness": length / (totals + 2),
+        }

@@ -28,8 +28,10 @@ class Grlm:
     def fit(self, counts: Matrix, scores: Matrix, graph: Matrix, progress: Progress = silent) -> Self:
         """`counts` is questions by words, `scores` questions by people with an entry for each answer, `graph` is W."""
         start = Topics(self.k, random_state=self.random_state, passes=2).fit(counts)
-        self.words, self.mixes = start.words.astype(float), start.transform(counts).astype(float)
-        self.questions, self.people = self.mixes.copy(), np.zeros((scores.shape[1], self.k))
+        self.words = start.words.astype(float)
+        self.mixes = start.transform(counts).astype(float)
+        self.questions = self.mixes.copy()
+        self.people = np.zeros((scores.shape[1], self.k))
         by_person = Matrix(scores.T)
         for _ in track(range(self.sweeps), progress, "Learning expertise"):
             self.update_people(by_person, graph)
@@ -39,9 +41,11 @@ class Grlm:
         return self
 
     def update_people(self, by_person: Matrix, graph: Matrix) -> None:
+        """Equation 7: each person's u."""
         self._solve(self.people, by_person, self.questions, self.lambda_u, np.zeros_like(self.people), graph)
 
     def update_questions(self, scores: Matrix) -> None:
+        """Equation 8: each question's q."""
         no_graph = Matrix((scores.shape[0],) * 2)
         self._solve(self.questions, scores, self.people, self.lambda_q, self.mixes, no_graph)
 
@@ -51,12 +55,16 @@ class Grlm:
         _ridge_rows(rows, *observed, others, float(self.lambda_s), max(float(ridge), 1e-6), centres, *edges)
 
     def update_topics(self, counts: Matrix) -> None:
+        """One EM step for β and θ."""
         by_text, by_word = expected_counts(counts, self.mixes, self.words, np.zeros(self.k), rounds=0)
         self.words = word_distributions(by_word)
         _solve_mixes(self.mixes, by_text, self.questions, float(self.lambda_q))
 
     def objective(self, counts: Matrix, scores: Matrix, graph: Matrix) -> float:
-        words, answers, edges = counts.tocoo(), scores.tocoo(), sparse.triu(graph).tocoo()
+        """The value that the updates raise."""
+        words = counts.tocoo()
+        answers = scores.tocoo()
+        edges = sparse.triu(graph).tocoo()
         text = words.data @ np.log((self.mixes[words.row] * self.words[words.col]).sum(axis=1))
         errors = answers.data - (self.questions[answers.row] * self.people[answers.col]).sum(axis=1)
         penalties = (
@@ -79,7 +87,8 @@ def _ridge_rows(
 ) -> None:  # fmt: skip
     """Equations 7 and 8, row by row, so that each row sees its neighbours' newest values."""
     k = rows.shape[1]
-    system, target = np.empty((k, k)), np.empty(k)
+    system = np.empty((k, k))
+    target = np.empty(k)
     for row in range(len(rows)):
         diagonal = ridge
         for a in range(k):
@@ -96,19 +105,30 @@ def _ridge_rows(
                 target[a] += weight * scores[entry] * others[other, a]
                 for b in range(a + 1):
                     system[a, b] += weight * others[other, a] * others[other, b]
-        for a in range(k):  # Cholesky in the lower triangle, and forward substitution
-            for b in range(a + 1):
-                value = system[a, b] + (diagonal if a == b else 0.0)
-                for c in range(b):
-                    value -= system[a, c] * system[b, c]
-                system[a, b] = np.sqrt(value) if a == b else value / system[b, b]
-            for c in range(a):
-                target[a] -= system[a, c] * target[c]
-            target[a] /= system[a, a]
-        for a in range(k - 1, -1, -1):
-            for c in range(a + 1, k):
-                target[a] -= system[c, a] * rows[row, c]
-            rows[row, a] = target[a] / system[a, a]
+        for a in range(k):
+            system[a, a] += diagonal
+        _cholesky_solve(system, target)
+        for a in range(k):
+            rows[row, a] = target[a]
+
+
+@compiled
+def _cholesky_solve(system: Array, target: Array) -> None:
+    """Overwrites `target` with the solution, from the lower triangle of `system`. LAPACK is slow on tiny systems."""
+    k = len(target)
+    for a in range(k):
+        for b in range(a + 1):
+            value = system[a, b]
+            for c in range(b):
+                value -= system[a, c] * system[b, c]
+            system[a, b] = np.sqrt(value) if a == b else value / system[b, b]
+        for c in range(a):
+            target[a] -= system[a, c] * target[c]
+        target[a] /= system[a, a]
+    for a in range(k - 1, -1, -1):
+        for c in range(a + 1, k):
+            target[a] -= system[c, a] * target[c]
+        target[a] /= system[a, a]
 
 
 @compiled

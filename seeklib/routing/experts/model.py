@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
-from seeklib.base.phrases import listed
+from seeklib.base.phrases import counted, listed
 from seeklib.base.progress import Progress
 from seeklib.history.answers import damped
 from seeklib.history.history import History, Question
@@ -43,11 +42,14 @@ def best_answers(answers: pd.DataFrame) -> pd.DataFrame:
 
 def topic_sets(history: History, until: float) -> Matrix:
     """People by topics: those they follow or, if they list none, the tags that they posted or answered under."""
-    people, rows, followed = history.people.known(until), history.rows_before(until), history.followed
+    people = history.people.known(until)
+    rows = history.rows_before(until)
+    followed = history.followed
     rows = rows[history.authors[rows] >= 0]
     tags = (history.tags.by_post[rows] + history.answering[rows] @ history.tags.by_post).tocoo()
     follows = followed.by_person.tocoo()
-    users, used = history.authors[rows][tags.row], history.tags.names[tags.col]
+    users = history.authors[rows][tags.row]
+    used = history.tags.names[tags.col]
     unlisted = ~np.isin(users, follows.row)
     owners = np.concatenate([follows.row, users[unlisted]])
     topics, names = pd.factorize(followed.names[follows.col].append(used[unlisted]), sort=True)
@@ -56,38 +58,48 @@ def topic_sets(history: History, until: float) -> Matrix:
 
 @dataclass(eq=False)
 class Experts(Ranker):
-    """The score is the predicted quality of the person's answer, qᵀu. People who arrive after fitting score 0."""
+    """The score is the predicted quality of the person's answer, qᵀu. People who arrive after fitting score 0.
+
+    There are `k` topics. `lambda_w` pulls people with the same topics together, and `lambda_u` pulls everyone to 0.
+    """
 
     label = "Cold-start experts"
-    JOINT: ClassVar[bool] = True
     k: int = 10
     lambda_w: float = 1.0
     lambda_u: float = 20.0
     training_questions: int | None = None
+    joint: bool = True
+    """False freezes the topics first, as the basic latent model does."""
 
     def _learn(self, progress: Progress) -> None:
-        history, known = self.history, self.history.people.known(self.until)
+        history = self.history
+        known = self.history.people.known(self.until)
         self.vocabulary = history.corpus.derived(Vocabulary, self.until)
         self.answers = history.answers_before(self.until)
         self.answers["quality"], note = quality(self.answers)
-        self.notes += filter(None, [note])
-        self.rows = history.questions_between(-np.inf, self.until)[-(self.training_questions or 0) :]
+        if note:
+            self.notes.append(note)
+        self.rows = history.questions_between(-np.inf, self.until)
+        if self.training_questions:
+            self.rows = self.rows[-self.training_questions :]
         self.answers = self.answers[self.answers.question.isin(self.rows)]
-        self.graph = (
-            jaccard_neighbours(topic_sets(history, self.until), NEIGHBOURS) if self.lambda_w else Matrix((known, known))
-        )
+        self.graph = Matrix((known, known))
+        if self.lambda_w:
+            self.graph = jaccard_neighbours(topic_sets(history, self.until), NEIGHBOURS)
         if self.lambda_w and not self.graph.nnz:
             self.notes.append("Nobody shares followed topics, tags or hashtags, so newcomers get no help from others.")
         answered = self.rows.searchsorted(self.answers.question), self.answers.person
         scores = Matrix((self.answers.quality, answered), shape=(len(self.rows), known))
-        self.model = Grlm(self.k, self.lambda_w, self.lambda_u, joint=self.JOINT, random_state=self.random_state)
+        self.model = Grlm(self.k, self.lambda_w, self.lambda_u, joint=self.joint, random_state=self.random_state)
         self.model.fit(self.vocabulary.of_posts(self.rows), scores, self.graph, progress)
 
     @cached_property
     def topic_names(self) -> list[str]:
+        """Each topic by its most telling words."""
         return [name or "(no words)" for name in top_words(self.model.words, self.vocabulary.spellings)]
 
     def mix(self, question: Question) -> Array:
+        """The question's share of each topic."""
         return self.model.transform(self.vocabulary.of_questions([question]))[0]
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
@@ -101,34 +113,33 @@ class Experts(Ranker):
             return np.zeros(0, np.int64)
         edges = self.graph[[person]]
         support = edges.data * (self.model.people[edges.indices] @ mix)
-        return (
-            edges.indices[best(support, min(count, (support > 0).sum()))] if (support > 0).any() else edges.indices[:0]
-        )
+        order = best(support, count)
+        return edges.indices[order[support[order] > 0]]
 
     def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
-        mix, record = self.mix(evidence.question), evidence.reason("words", person) or evidence.reason("record", person)
+        mix = self.mix(evidence.question)
+        record = evidence.words(person) or evidence.record(person)
         is_cold = len(self.history.answered.before(person, evidence.question.at)) <= COLD
         if is_cold and len(vouchers := self.vouchers(person, mix)):
-            sentence = (
-                f"Shares topics with {listed([f'“{name}”' for name in self.history.people.names.array[vouchers]])}"
-            )
+            names = [f"“{name}”" for name in self.history.people.names.array[vouchers]]
+            sentence = f"Shares topics with {listed(names)}"
             return Reason(f"{sentence}; {record.sentence}", record.posts) if record else Reason(sentence)
-        return record and Reason(f"Strong on “{self.topic_names[mix.argmax()]}”; {record.sentence}", record.posts)
+        if record and (on_topic := self._answers_on(mix, person, evidence.question.at)):
+            sentence = f"Answered {counted(on_topic, 'question')} on “{self.topic_names[mix.argmax()]}”"
+            return Reason(f"{sentence}; {record.sentence}", record.posts)
+        return record
 
+    @cached_property
+    def question_topics(self) -> Array:
+        """The main topic of each of the questions in `rows`."""
+        return self.model.mixes.argmax(axis=1)
 
-@dataclass(eq=False)
-class ExpertsWithoutGraph(Experts):
-    label = "GRLM with λ_W = 0"
-    lambda_w: float = 0.0
-
-
-@dataclass(eq=False)
-class BasicLatent(ExpertsWithoutGraph):
-    """Frozen LDA, then least squares for each person (equation 3), with just enough ridge to have one solution."""
-
-    label = "Basic latent model"
-    JOINT = False
-    lambda_u: float = 1e-3
+    def _answers_on(self, mix: Array, person: int, at: float) -> int:
+        """How many fitted questions of the main topic in `mix` the person answered; 0 if no topic stands out."""
+        if not np.ptp(mix):
+            return 0
+        answered = self.answers.question[(self.answers.person == person) & (self.answers.time < at)]
+        return int((self.question_topics[self.rows.searchsorted(answered)] == mix.argmax()).sum())
 
 
 class AuthorityRank(Ranker):

@@ -10,7 +10,7 @@ from seeklib.routing.foci.model import EgoRanker
 
 def _interest(question: Question, ego: Ego) -> Array:
     """p(person | question), from the words that each member has used."""
-    interest = ego.content[0][:, ego.columns_of(question)].sum(axis=1) + 1e-3
+    interest = ego.usage[:, ego.columns_of(question)].sum(axis=1) + 1e-3
     return interest / interest.sum()
 
 
@@ -22,7 +22,7 @@ class Aardvark(EgoRanker):
     def _score_members(self, question: Question, ego: Ego) -> Array:
         closeness = np.full(len(ego.members), 0.1)
         if ego.contacts:
-            for rows in unit_rows(ego.network + ego.network.T), ego.content[0]:
+            for rows in unit_rows(ego.network + ego.network.T), ego.usage:
                 closeness += rows @ rows[[0]].toarray()[0]
         return _interest(question, ego) * closeness
 
@@ -33,7 +33,8 @@ class TopicSensitivePageRank(EgoRanker):
     label = "Topic-sensitive PageRank"
 
     def _score_members(self, question: Question, ego: Ego) -> Array:
-        restart, steps = _interest(question, ego), ego.network.toarray().astype(float)
+        restart = _interest(question, ego)
+        steps = ego.network.toarray().astype(float)
         outgoing = steps.sum(axis=0)
         steps = np.where(outgoing > 0, steps / np.maximum(outgoing, 1), restart[:, None])
         return np.linalg.solve(np.eye(len(restart)) - 0.85 * steps, 0.15 * restart)

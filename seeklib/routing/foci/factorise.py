@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seeklib.numerics.arrays import Array, Matrix, compiled
+from seeklib.numerics.arrays import Array, Matrix, tally
 from seeklib.numerics.solvers import descend, leading_directions, nonnegative_rotation
 
 _SKETCH = 1_536
@@ -13,6 +13,8 @@ _SKETCH = 1_536
 
 @dataclass(frozen=True)
 class Factors:
+    """A solution, and the `objective` that it reaches."""
+
     people: Array
     """U: people by foci."""
     links: Array
@@ -26,12 +28,17 @@ class Factorisation:
     """`usage` is Sᵀ (words by people), and `network` is N."""
 
     def __init__(self, usage: Matrix, network: Matrix, alpha: float, beta: float, gamma: float) -> None:
-        self.usage, self.network, self.alpha, self.beta, self.gamma = usage, network, alpha, beta, gamma
+        self.usage = usage
+        self.network = network
+        self.alpha = alpha
+        self.beta = beta
+        self.gamma = gamma
         self._constant = alpha * _squares(usage.data) + beta * _squares(network.data)
 
     def start(self, k: int, seed: int) -> Factors:
         """The leading eigenvectors of how alike people are, rotated to be as non-negative as they can be."""
-        rng, dtype = np.random.default_rng(seed), self.usage.dtype
+        rng = np.random.default_rng(seed)
+        dtype = self.usage.dtype
         words = _sketch(self.usage, rng)
         likeness = self.alpha * (words.T @ words)
         if self.beta:
@@ -42,6 +49,7 @@ class Factorisation:
         return Factors(people.astype(dtype), links.astype(dtype), np.zeros((self.usage.shape[0], k), dtype))
 
     def solve(self, start: Factors, tolerance: float = 3e-4, most: int = 100) -> Factors:
+        """Take `steps` until one gains less than the share `tolerance`, or `most` have been taken."""
         previous = np.inf
         for step, factors in enumerate(self.steps(start), 1):
             if step == most or previous - factors.objective <= tolerance * abs(factors.objective):
@@ -51,12 +59,14 @@ class Factorisation:
 
     def steps(self, start: Factors) -> Iterator[Factors]:
         """Ever better factors. P takes exact coordinate steps; U and V, which are small, take several cheap ones."""
-        people, links, words = start.people.copy(), start.links.copy(), start.words.copy()
+        people = start.people.copy()
+        links = start.links.copy()
+        words = start.words.copy()
         identity = np.eye(len(links), dtype=links.dtype)
         while True:
             if self.alpha:
                 gram = self.alpha * people.T @ people + self.gamma * identity
-                descend(words, gram, (self.usage @ (self.alpha * people)), 2)
+                descend(words, gram, self.usage @ (self.alpha * people), 2)
             else:
                 words[:] = 0
             word_gram = words.T @ words
@@ -72,8 +82,10 @@ class Factorisation:
 
     def _network_step(self, people: Array, links: Array, gram: Array, target: Array) -> tuple[Array, Array, float]:
         """One step for V, then one for U. Returns the objective, less the terms that depend on neither."""
-        beta, gamma = self.beta, self.gamma
-        overlap, incoming = people.T @ people, (self.network @ people)
+        beta = self.beta
+        gamma = self.gamma
+        overlap = people.T @ people
+        incoming = self.network @ people
         between = beta * people.T @ incoming
         for _ in range(4):
             links = np.maximum(links * between / (beta * overlap @ links @ overlap + gamma * links + 1e-20), 1e-9)
@@ -84,7 +96,8 @@ class Factorisation:
             return _squares(square, gram) - 2 * _squares(trial, target) + beta * fit + gamma * _squares(links)
 
         # Holding one U of UVUᵀ still gives a quadratic with the true gradient, so its minimum lies downhill.
-        proposal, current = people.copy(), value(people, incoming)
+        proposal = people.copy()
+        current = value(people, incoming)
         both_ways = incoming @ links.T + (self.network.T @ people) @ links
         curvature = links @ overlap @ links.T + links.T @ overlap @ links
         descend(proposal, gram + beta * curvature, target + beta * both_ways, 2)
@@ -99,21 +112,11 @@ class Factorisation:
 def _sketch(usage: Matrix, rng: np.random.Generator) -> Array:
     """Fewer rows with about the same inner products: the heaviest words whole, the rest hashed with random signs."""
     count = usage.shape[0]
-    weights = np.add.reduceat(np.append(usage.data**2, np.float32(0)), usage.indptr[:-1]) * (np.diff(usage.indptr) > 0)
+    weights = usage.power(2) @ np.ones(usage.shape[1], usage.dtype)
     rank = np.argsort(np.argsort(-weights, kind="stable"))
     buckets = np.where(rank < _SKETCH, rank, _SKETCH + rank % _SKETCH)
-    sketch = np.zeros((min(count, 2 * _SKETCH), usage.shape[1]), usage.dtype)
-    _add_rows(
-        usage.indptr, usage.indices, usage.data, buckets, rng.choice(np.array([-1, 1], usage.dtype), count), sketch
-    )
-    return sketch
-
-
-@compiled
-def _add_rows(starts: Array, columns: Array, values: Array, buckets: Array, signs: Array, sketch: Array) -> None:
-    for row in range(len(buckets)):
-        for entry in range(starts[row], starts[row + 1]):
-            sketch[buckets[row], np.uint32(columns[entry])] += signs[row] * values[entry]
+    signs = rng.choice(np.array([-1, 1], usage.dtype), count)
+    return (tally(buckets, np.arange(count), (min(count, 2 * _SKETCH), count), signs) @ usage).toarray()
 
 
 def _squares(values: Array, others: Array | None = None) -> float:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from typing import ClassVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from seeklib.routing.reasons import Evidence, Reason
 from seeklib.text.topics import top_words
 
 SIMILARITIES = ("cosine", "pearson", "euclidean")
-_FITS: WeakKeyDictionary[Ego, dict[tuple[float, ...], Factors]] = WeakKeyDictionary()
-_FITS_KEPT = 40
 
 
 class EgoRanker(Ranker):
@@ -35,7 +32,8 @@ class EgoRanker(Ranker):
         raise NotImplementedError
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
-        ego, inside = self.egos.of(question), np.full(question.known, np.nan)
+        ego = self.egos.of(question)
+        inside = np.full(question.known, np.nan)
         if len(ego.members):
             inside[ego.members] = self._score_members(question, ego)
         outside = 1 / (1 + self.history.answered.idle(people, question.at) / DAY) - 2
@@ -43,23 +41,28 @@ class EgoRanker(Ranker):
         return {self.SIGNAL: np.where(member, inside[people], 0), "answering": np.where(member, 0, outside)}
 
     def remarks(self, question: Question) -> list[str]:
-        return [*self.notes, *filter(None, [self.egos.of(question).scope])]
+        scope = self.egos.of(question).scope
+        return [*self.notes, scope] if scope else self.notes
 
 
 @dataclass(eq=False)
 class Foci(EgoRanker):
-    """Compares U ∘ d_q for the person and for the asker, where d_q sums the question's rows of P."""
+    """Compares U ∘ d_q for the person and for the asker, where d_q sums the question's rows of P.
+
+    `alpha` weighs shared words, `beta` ties and `gamma` the size of the factors. `similarity` is one of `SIMILARITIES`.
+    """
 
     label = "Social foci"
     SIGNAL = "foci"
     WEIGHTS = ("alpha", "beta", "k", "similarity")  # each circle is fitted when it is asked for
-    USES_QUESTION: ClassVar[bool] = True
     alpha: float = 1.0
     beta: float = 1.0
     gamma: float = 0.01
     k: int | None = None
     """By default about the root of the circle's size."""
     similarity: str = "cosine"
+    uses_question: bool = True
+    """False lets all foci count alike, whatever is asked."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,20 +72,20 @@ class Foci(EgoRanker):
             raise SeeklibError("With alpha and beta both 0, neither words nor ties are left to find foci in.")
 
     def factors(self, ego: Ego) -> Factors:
+        """The foci of one circle, fitted on first use."""
         k = min(self.k or int(np.clip(round(0.6 * len(ego.members) ** 0.5) + 1, 2, 12)), len(ego.members))
-        return _fit(ego, self.alpha, self.beta, self.gamma, k, self.random_state)
+        return ego.derived(_fit, self.alpha, self.beta, self.gamma, k, self.random_state)
 
     def domain(self, question: Question, ego: Ego) -> Array:
         """d_q, with a largest entry of 1. With no word to go on, all foci count alike."""
-        domain = self.factors(ego).words[ego.columns_of(question)].sum(axis=0) * self.USES_QUESTION
-        return domain / domain.max() if domain.any() else np.ones_like(domain)
+        domain = self.factors(ego).words[ego.columns_of(question)].sum(axis=0)
+        return domain / domain.max() if self.uses_question and domain.any() else np.ones_like(domain)
 
     def names(self, ego: Ego) -> list[str]:
         """Each focus by the words of its members, which exist even where α is 0."""
-        usage, terms = ego.content
         people = self.factors(ego).people
-        words = usage.T @ (people / np.maximum(people.sum(axis=0), 1e-9))
-        return [name or "(no words)" for name in top_words(words, self.egos.spellings[terms], 3)]
+        words = ego.usage.T @ (people / np.maximum(people.sum(axis=0), 1e-9))
+        return [name or "(no words)" for name in top_words(words, self.egos.spellings[ego.terms], 3)]
 
     def asker_foci(self, ego: Ego, domain: Array) -> Array:
         """Those of the asker's average contact, tilted by the asker's own words. With no contacts, the question's."""
@@ -93,11 +96,13 @@ class Foci(EgoRanker):
 
     def _score_members(self, question: Question, ego: Ego) -> Array:
         domain = self.domain(question, ego)
-        shares, own = self.factors(ego).people * domain, self.asker_foci(ego, domain) * domain
+        shares = self.factors(ego).people * domain
+        own = self.asker_foci(ego, domain) * domain
         if self.similarity == "euclidean":
             return 1 / (1 + np.linalg.norm(shares - own, axis=1))
         if self.similarity == "pearson":
-            shares, own = shares - shares.mean(axis=1, keepdims=True), own - own.mean()
+            shares = shares - shares.mean(axis=1, keepdims=True)
+            own = own - own.mean()
         return shares @ own / np.maximum(np.linalg.norm(shares, axis=1) * np.linalg.norm(own), 1e-12)
 
     def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
@@ -107,57 +112,23 @@ class Foci(EgoRanker):
         domain = self.domain(evidence.question, ego)
         shared = self.factors(ego).people[ego.members == person][0] * self.asker_foci(ego, domain) * domain**2
         if not shared.any():
-            return evidence.reason("ties", person)
-        sentence = f"{'Shares the' if ego.contacts else 'Belongs to the'} focus on “{self.names(ego)[shared.argmax()]}”"
-        behind = (
-            evidence.reason("words", person) or evidence.reason("interests", person) or evidence.reason("ties", person)
-        )
+            return evidence.ties(person)
+        verb = "Shares" if ego.contacts else "Belongs to"
+        sentence = f"{verb} the focus on “{self.names(ego)[shared.argmax()]}”"
+        behind = evidence.words(person) or evidence.interests(person) or evidence.ties(person)
         return Reason(sentence, behind.posts) if behind else Reason(sentence)
 
 
 def _fit(ego: Ego, alpha: float, beta: float, gamma: float, k: int, seed: int) -> Factors:
-    fits, key = _FITS.setdefault(ego, {}), (alpha, beta, gamma, k, seed)
-    if (factors := fits.get(key)) is None:
-        size = len(ego.members)
-        problem = Factorisation(
-            _scaled(Matrix(ego.content[0].T), size), _scaled(ego.among_contacts, size), alpha, beta, gamma
-        )
-        # Starting from the even fit keeps foci in place as a slider moves, whichever way it got there.
-        warm = alpha and beta and (alpha, beta) != (1, 1)
-        with one_thread():
-            factors = problem.solve(_fit(ego, 1, 1, gamma, k, seed) if warm else problem.start(k, seed))
-        if len(fits) >= _FITS_KEPT:
-            fits.clear()
-        fits[key] = factors
-    return factors
+    size = len(ego.members)
+    problem = Factorisation(_scaled(Matrix(ego.usage.T), size), _scaled(ego.among_contacts, size), alpha, beta, gamma)
+    with one_thread():
+        if alpha and beta and (alpha, beta) != (1, 1):
+            # Starting from the even fit keeps foci in place as a slider moves, whichever way it got there.
+            return problem.solve(ego.derived(_fit, 1, 1, gamma, k, seed))
+        return problem.solve(problem.start(k, seed))
 
 
 def _scaled(matrix: Matrix, size: int) -> Matrix:
     """To one norm for S and N, so that α = β gives words and ties equal say."""
     return matrix * np.float32(np.sqrt(size) / max(float(np.linalg.norm(matrix.data)), 1e-12))
-
-
-@dataclass(eq=False)
-class FociPearson(Foci):
-    label = "Social foci (Pearson)"
-    similarity: str = "pearson"
-
-
-@dataclass(eq=False)
-class FociEuclidean(Foci):
-    label = "Social foci (Euclidean)"
-    similarity: str = "euclidean"
-
-
-@dataclass(eq=False)
-class SharedFociNetwork(Foci):
-    label = "Shared foci (network)"
-    USES_QUESTION = False
-    alpha: float = 0.0
-
-
-@dataclass(eq=False)
-class SharedFociContent(Foci):
-    label = "Shared foci (content)"
-    USES_QUESTION = False
-    beta: float = 0.0

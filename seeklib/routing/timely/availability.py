@@ -10,7 +10,9 @@ from seeklib.corpus import Corpus
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, MINUTE, Array
 
-GAPS, HORIZON, PROBES = 4, 30 * DAY, 20_000
+GAPS = 4
+HORIZON = 30 * DAY
+PROBES = 20_000
 FLOOR = 0.5
 """No time counts as less than this many median reply times, so 1/t stays bounded."""
 
@@ -38,7 +40,8 @@ class Availability:
         self._network = self._train(until, np.random.default_rng(random_state), random_state)
 
     def _train(self, until: float, rng: np.random.Generator, random_state: int) -> MLPRegressor | None:
-        history, posted = self.history, self.history.posted
+        history = self.history
+        posted = self.history.posted
         horizon = min(HORIZON, (until - history.times[0]) / 5)
         moments = history.times[history.times < until - horizon]
         if len(moments) < 200:
@@ -46,7 +49,8 @@ class Availability:
         # Each probe is the moment of some post, and a person who had been active before it.
         at = rng.choice(moments[len(moments) // 10 :], min(PROBES, 10 * len(moments)))
         people = active_sample(history, at, rng)
-        people, at = people[people >= 0], at[people >= 0]
+        at = at[people >= 0]
+        people = people[people >= 0]
         if len(people) < 200:
             return None
         slots = posted.ends(people, at)
@@ -65,21 +69,28 @@ class Availability:
             return network.fit(self._inputs(slots - 1, at), self.promptness(waits))
 
     def _inputs(self, slots: Array, at: Array | float) -> Array:
-        inputs, angle = np.empty((len(slots), GAPS + 3), np.float32), 2 * np.pi / DAY * at
-        inputs[:, :GAPS], inputs[:, GAPS] = self._gaps[slots], _scaled(at - self.history.posted.times[slots])
-        inputs[:, -2], inputs[:, -1] = np.sin(angle), np.cos(angle)
-        return inputs
+        idle = _scaled(at - self.history.posted.times[slots])
+        angle = 2 * np.pi / DAY * at
+        clock = [np.full(len(slots), wave(angle), np.float32) for wave in (np.sin, np.cos)]
+        return np.column_stack([self._gaps[slots], idle, *clock])
 
     def forecast(self, people: Array, at: Array | float) -> Array:
         """Seconds until each person's next post; infinite for those who have never posted."""
-        ends = self.history.posted.ends(people, at)
-        seen, seconds = ends > self.history.posted.starts[people], np.full(len(people), np.inf)
-        inputs = self._inputs(ends[seen] - 1, at[seen] if isinstance(at, np.ndarray) else at)
+        posted = self.history.posted
+        ends = posted.ends(people, at)
+        seen = ends > posted.starts[people]
+        last = ends[seen] - 1
+        if isinstance(at, np.ndarray):
+            at = at[seen]
+        seconds = np.full(len(people), np.inf)
         if self._network is None:  # expect to wait as long again as they have been away
-            seconds[seen] = np.exp(4 * inputs[:, GAPS] + 9)
-        else:  # predict() would spend most of its time checking its input
-            (inner, outer), (inner_bias, outer_bias) = self._network.coefs_, self._network.intercepts_
-            seconds[seen] = self.unit * np.exp(-(np.maximum(inputs @ inner + inner_bias, 0) @ outer + outer_bias)[:, 0])
+            seconds[seen] = np.maximum(at - posted.times[last], 1)
+            return seconds
+        # predict() would spend most of its time checking its input.
+        inner, outer = self._network.coefs_
+        inner_bias, outer_bias = self._network.intercepts_
+        hidden = np.maximum(self._inputs(last, at) @ inner + inner_bias, 0)
+        seconds[seen] = self.unit * np.exp(-(hidden @ outer + outer_bias).ravel())
         return seconds
 
     def promptness(self, seconds: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Two baselines of the timely chapter, built only as far as it describes them."""
+"""Baselines of the timely chapter, built only as far as it describes them."""
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -6,10 +6,14 @@ from sklearn.linear_model import LogisticRegression
 from seeklib.base.progress import Progress
 from seeklib.history.history import Question
 from seeklib.history.rhythm import Rhythm
-from seeklib.numerics.arrays import DAY, MINUTE, Array
-from seeklib.numerics.timeline import Ledger
+from seeklib.history.vocabulary import Vocabulary
+from seeklib.numerics.arrays import DAY, MINUTE, Array, Matrix
+from seeklib.numerics.timeline import NamedLedger
 from seeklib.routing.baselines import TextMatch
 from seeklib.routing.ranker import Ranker
+from seeklib.routing.timely.model import Timely
+from seeklib.routing.timely.warp import Factors
+from seeklib.text.topics import Topics
 
 
 class Nandi(TextMatch):
@@ -20,13 +24,13 @@ class Nandi(TextMatch):
     def _learn(self, progress: Progress) -> None:
         history = self.history
         self._rhythm = Rhythm(history.posted, history.times, 120 * DAY)
-        self._rate = Ledger(history.posted, np.ones((len(history.times), 1), np.float32), [30 * DAY])
+        self._rate = NamedLedger(history.posted, {"posts": (1, 30 * DAY)})
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
         return {
             "words": np.log1p(100 * super().parts(question, people)["words"]),
-            "online": np.log(self._rate.read(people, question.at)[:, 0] + 0.01),
-            "rhythm": np.log(np.maximum(1 + self._rhythm.excess(people, question.at)[:, 0], 0.05)),
+            "online": np.log(self._rate.read(people, question.at)["posts"] + 0.01),
+            "rhythm": np.log(np.maximum(1 + self._rhythm.excess(people, question.at)["hour"], 0.05)),
         }
 
 
@@ -34,34 +38,61 @@ class Mahmud(Ranker):
     """Logistic regression on when a person posts and how fast they have replied."""
 
     label = "Mahmud et al. (from an outline)"
-    _SIGNALS = ("online", "online", "rhythm", "record", "record")
 
     def _learn(self, progress: Progress) -> None:
-        history, rng = self.history, np.random.default_rng(self.random_state)
+        history = self.history
+        rng = np.random.default_rng(self.random_state)
         self._rhythm = Rhythm(history.posted, history.times, 120 * DAY)
         log_waits = np.log1p(history.answers.wait.to_numpy() / MINUTE)
-        self._replies = Ledger(history.answered, np.column_stack([np.ones(len(log_waits)), log_waits]))
-        tables, answered = [], []
+        self._replies = NamedLedger(history.answered, {"answers": (1, np.inf), "log_waits": (log_waits, np.inf)})
+        tables = []
+        answered = []
         for question, responders in map(self._example, self._answered_rows(2_000)):
             people = np.union1d(responders, rng.integers(max(question.known, 1), size=60))
             people = people[(people < question.known) & (people != question.asker)]
-            tables.append(self._table(question, people))
+            columns = self._columns(question, people)
+            tables.append(np.column_stack(list(columns.values())))
             answered += list(np.isin(people, responders))
-        self._weights = np.array([-1.0, 0, 0, 0, 0])
+        self._weights = {"idle": -1.0}
         if len(set(answered)) == 2:
-            self._weights = LogisticRegression(max_iter=500).fit(np.vstack(tables), answered).coef_[0]
+            weights = LogisticRegression(max_iter=500).fit(np.vstack(tables), answered).coef_[0]
+            self._weights = dict(zip(columns, weights, strict=True))
 
-    def _table(self, question: Question, people: Array) -> Array:
-        posted, at = self.history.posted, question.at
-        answers, log_waits = self._replies.read(people, at).T
-        idle = np.log1p(np.minimum(posted.idle(people, at), 1_000 * DAY) / MINUTE)
-        hour = self._rhythm.excess(people, at)[:, 0]
-        return np.column_stack(
-            [idle, np.log1p(posted.count(people, at)), hour, np.log1p(answers), log_waits / (answers + 1)]
-        )
+    def _columns(self, question: Question, people: Array) -> dict[str, Array]:
+        posted = self.history.posted
+        replies = self._replies.read(people, question.at)
+        return {
+            "idle": np.log1p(np.minimum(posted.idle(people, question.at), 1_000 * DAY) / MINUTE),
+            "posts": np.log1p(posted.count(people, question.at)),
+            "hour": self._rhythm.excess(people, question.at)["hour"],
+            "answers": np.log1p(replies["answers"]),
+            "speed": replies["log_waits"] / (replies["answers"] + 1),
+        }
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
-        terms = self._table(question, people) * self._weights
+        terms = {name: self._weights.get(name, 0) * values for name, values in self._columns(question, people).items()}
         return {
-            signal: terms[:, np.equal(self._SIGNALS, signal)].sum(axis=1) for signal in dict.fromkeys(self._SIGNALS)
+            "online": terms["idle"] + terms["posts"],
+            "rhythm": terms["hour"],
+            "record": terms["answers"] + terms["speed"],
         }
+
+
+class TimelyOnTopics(Timely):
+    """LDA's topic mixes take the place of the learnt projections."""
+
+    label = "Topics"
+
+    def _learn(self, progress: Progress) -> None:
+        counts = self.history.corpus.derived(Vocabulary, self.until).of_posts(self.history.rows_before(self.until))
+        self._topics = Topics(self.k, random_state=self.random_state).fit(counts)
+        super()._learn(progress)
+
+    def _bags(self, counts: Matrix) -> Matrix:
+        mixes = self._topics.transform(counts)
+        mixes[np.diff(counts.indptr) == 0] = 0
+        return Matrix(mixes)
+
+    def _factors(self, bags: Matrix, progress: Progress) -> Factors:
+        identity = np.eye(self.k, dtype=np.float32)
+        return Factors(identity, identity, identity)
