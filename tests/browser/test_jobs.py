@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from seeklib import Corpus
 from tests import planted
-from tests.browser.dashboard import PATHS, server
+from tests.browser.dashboard import PATHS, PATIENCE_MS, server
 from tests.workspaces import store
 
 
@@ -35,8 +35,11 @@ def test_labels_and_the_changed_ranking_survive_a_restart(visit, tmp_path):
         assert "lead and not a classification" in visitor.open("Advocates")
         before = ranking()
         visitor.press("Labelling queue", "tab")
+        visitor.page.get_by_role("button", name="Advocate", exact=True).dblclick(delay=100)
+        assert "1 label so far" in visitor.settle()
+        visitor.page.wait_for_timeout(700)
         visitor.press("Advocate", exact=True)
-        visitor.press("Advocate", exact=True)
+        visitor.page.wait_for_timeout(700)
         assert "3 labels so far" in visitor.press("Not an advocate")
         labelled = ranking()
     with server(tmp_path / "data") as address:
@@ -63,24 +66,36 @@ def test_from_the_inbox_to_a_question_to_an_overruled_verdict_to_the_assignments
     assert table.text["rant"] == rant and table.assigned_to.notna().all()
 
 
-def test_an_upload_is_mapped_and_a_failed_one_changes_nothing(visit):
-    def upload(name, content):
-        visitor.page.locator("input[type=file]").set_input_files(
-            {"name": name, "mimeType": "text/csv", "buffer": content}
-        )
-        visitor.main.get_by_text("previous data is still in place").wait_for()
+def test_uploads_are_mapped_added_when_asked_and_reopened(visit):
+    def upload(name, content, then):
+        file = {"name": name, "mimeType": "text/csv", "buffer": content}
+        visitor.page.locator("input[type=file]").first.set_input_files(file)
+        visitor.main.get_by_text(then).wait_for()
         return visitor.settle()
 
     with server() as address:
         visitor = visit(address)
         visitor.open("Data")
-        assert "32,090" in upload("odd.csv", b"wer;date;text\nann;01/02/2024;Why?\nbob;01/03/2024;So\n")
+        first = b"wer;date;text\nann;01/02/2024;Why?\nbob;01/03/2024;So\n"
+        assert "--map" not in upload("odd.csv", first, "previous data is still in place")
         visitor.page.get_by_role("combobox", name="Author").first.click()
         visitor.press("wer", "option")
         visitor.press("Load with these columns")
         assert "2 posts by 2 people, from 1 Feb 2024 to 1 Mar 2024" in visitor.press("The day comes first")
-        visitor.page.reload()
-        expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("odd.csv")
+        assert "2 posts by 2 people" in upload("next.csv", b"wer;date;text\ncy;15/03/2024;How?\n", "Where do they belong?")
+        assert "3 posts by 3 people" in visitor.press("Add to this community")
+        visitor.press("Add labels, people or ties", "tab")
+        visitor.page.locator("input[type=file]").last.set_input_files(
+            {"name": "known.txt", "mimeType": "text/plain", "buffer": b"@ann\n@zed\n"}
+        )
+        expect(visitor.main).to_contain_text("Matching nothing in the posts (1): @zed", timeout=PATIENCE_MS)
+        assert "Added 1 row of advocate labels" in visitor.press("Add to this community")
+
+        other_tab = visit(address)
+        assert "3 posts by 3 people" in other_tab.open("Data")
+        other_tab.press("Stored communities", "tab")
+        other_tab.press("Delete")
+        assert "odd.csv" not in other_tab.press("Delete everything")
 
 
 def test_a_click_on_the_heat_map_sets_the_sliders(visit, tmp_path, forum):
