@@ -14,6 +14,7 @@ from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.base.paths import SAMPLE_CAMPAIGN, SAMPLE_NAME
 from seeklib.base.progress import Progress, silent
 from seeklib.community import inbox
+from seeklib.community.merging import merged
 from seeklib.corpus import Corpus
 from seeklib.history.history import History
 from seeklib.numerics.arrays import Array
@@ -36,6 +37,10 @@ def _pseudonym_secret() -> str:
     if not database.setting(name) and database.is_writable():
         database.set_setting(name, secrets.token_hex(), replace=False)
     return database.setting(name) or _SECRET_OF_THIS_RUN
+
+
+def _merged(corpus: Corpus, pairs: tuple[tuple[str, str], ...]) -> Corpus:
+    return merged(corpus, dict(pairs))
 
 
 def tuned_method(task: str) -> str:
@@ -62,10 +67,12 @@ class Analysis:
 
     @classmethod
     def as_decided(cls, corpus: Corpus, community: int | None) -> Self:
-        """With the decisions and settings of the community that has this id, and on its usual campaign."""
+        """With the decisions, merged accounts and settings of the community that has this id, and on its usual campaign."""
         analysis = cls(corpus)
         if community is not None:
             analysis.decisions = decisions = Decisions(corpus, community)
+            if decisions.merged:
+                analysis.corpus = decisions.corpus = corpus.derived(_merged, tuple(decisions.merged.items()))
             analysis.hashtags = tuple(decisions.setting("hashtags", HASHTAGS))
             analysis.settings = {
                 method: {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}

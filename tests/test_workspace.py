@@ -49,6 +49,20 @@ def test_settings_belong_to_their_community(forum):
     assert (theirs.adopted("routing"), theirs.cap, theirs.campaign.terms) == ({}, 5, ())
 
 
+def test_merged_accounts_are_one_person_to_every_model_until_it_is_undone(forum):
+    decisions = Decisions(forum, 1)
+    decisions.exclusions.set("bikes_1", YES)
+    decisions.advocates().set("bikes_1", YES)
+    decisions.questions.set("q1", ASSIGNED + "bikes_1")
+    decisions.named("merges").set("bikes_1", "bikes_2")
+    analysis = Analysis.as_decided(forum, 1)
+    assert "bikes_1" not in set(analysis.router("most-answers").rank("Which chain?", top=500).person_id)
+    assert analysis.excluded == list(analysis.labels("advocates").id) == ["bikes_2"]
+    assert analysis.decisions.assigned() == {"q1": "bikes_2"}
+    decisions.named("merges").set("bikes_1", None)
+    assert Analysis.as_decided(forum, 1).corpus is forum and Analysis.as_decided(forum, 1).excluded == ["bikes_1"]
+
+
 def test_writers_at_once_lose_nothing():
     labels = DecisionList(1, "advocates:")
     with ThreadPoolExecutor(4) as pool:

@@ -15,10 +15,12 @@ import streamlit as st
 from seeklib.base.errors import SeeklibError
 from seeklib.views import View, exports, safe, table_html
 
-_TITLE_HEIGHT = 44
+_TITLE_HEIGHT = 70
 STYLE = f"""
-[data-testid=stPlotlyChart] {{ margin-top: -{_TITLE_HEIGHT}px; clip-path: inset({_TITLE_HEIGHT}px -99px -99px) }}
-[data-testid=stPlotlyChart] .modebar-container {{ margin-top: {_TITLE_HEIGHT}px }}
+[data-testid=stElementContainer]:has([data-testid=stPlotlyChart]) {{
+  margin-top: -{_TITLE_HEIGHT}px; clip-path: inset({_TITLE_HEIGHT}px -99px -99px)
+}}
+[data-testid=stPlotlyChart] .modebar {{ top: {_TITLE_HEIGHT}px !important }}
 """
 """A chart carries its finding as a title, for when it is saved as a picture. On the page that strip is cut away."""
 
@@ -115,9 +117,10 @@ def view(shown: View | Callable[[], View], name: str, on_click: Any = "ignore") 
 def _chart(figure: go.Figure, title: str, name: str, on_click: Any) -> None:
     if not figure.layout.title.text:  # a cached figure comes here again
         lines = [*textwrap.wrap(title, 125, max_lines=2), " "][:2]
+        # Plotly lifts a title of two lines, which the padding makes up for.
         figure.layout.title = {
             "text": "<br>".join(safe(lines)), "font": {"size": 13}, "x": 0.01, "y": 1, "yref": "container",
-            "yanchor": "top", "pad": {"t": 13}, "automargin": True,
+            "yanchor": "top", "pad": {"t": 38}, "automargin": True,
         }  # fmt: skip
         figure.layout.height = (figure.layout.height or 300) + _TITLE_HEIGHT
     tools = {

@@ -1,12 +1,13 @@
 """What the analyst has decided about a community: labels, exclusions, the state of questions, and settings."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from seeklib.community.merging import final_ids
 from seeklib.corpus import Corpus
 from seeklib.workspace.database import query, transaction
 
@@ -52,6 +53,8 @@ def last_change(*lists: "DecisionList") -> Change | None:
 class DecisionList:
     community: int
     name: str
+    merged: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """For a list of people: what was decided on an absorbed account holds for the one that it was merged into."""
 
     def read(self) -> pd.DataFrame:
         """Columns `value`, `note` and `at` by item id, oldest first. A value of None withdraws a decision."""
@@ -61,7 +64,9 @@ class DecisionList:
             self.community,
             self.name,
         )
-        return pd.DataFrame(rows, columns=["id", "value", "note", "at"], dtype="str").set_index("id")
+        rows = [(self.merged.get(item, item), *rest) for item, *rest in rows]
+        table = pd.DataFrame(rows, columns=["id", "value", "note", "at"], dtype="str")
+        return table.drop_duplicates("id", keep="last").set_index("id")
 
     def values(self) -> dict[str, str]:
         """The decisions in force."""
@@ -86,14 +91,15 @@ class Decisions:
         self.corpus = corpus
         self.community = community
         self.rhetorical = self.named("rhetorical")
-        self.exclusions = self.named("exclusions")
+        self.merged = final_ids(self.named("merges").values())
+        self.exclusions = DecisionList(community, "exclusions", self.merged)
         self.questions = self.named("questions")
 
     def named(self, name: str) -> DecisionList:
         return DecisionList(self.community, name)
 
     def advocates(self, campaign: str = "") -> DecisionList:
-        return self.named(f"advocates:{campaign}")
+        return DecisionList(self.community, f"advocates:{campaign}", self.merged)
 
     def campaigns(self) -> list[str]:
         """Those with labels, the one labelled last first."""
@@ -123,7 +129,8 @@ class Decisions:
 
     def assigned(self) -> dict[str, str]:
         states = self.questions.values()
-        return {item: state.removeprefix(ASSIGNED) for item, state in states.items() if state.startswith(ASSIGNED)}
+        people = {item: state.removeprefix(ASSIGNED) for item, state in states.items() if state.startswith(ASSIGNED)}
+        return {item: self.merged.get(person, person) for item, person in people.items()}
 
     def dismissed(self) -> list[str]:
         return [item for item, state in self.questions.values().items() if state == DISMISSED]

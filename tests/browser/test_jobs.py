@@ -82,7 +82,9 @@ def test_uploads_are_mapped_added_when_asked_and_reopened(visit):
         visitor.press("wer", "option")
         visitor.press("Load with these columns")
         assert "2 posts by 2 people, from 1 Feb 2024 to 1 Mar 2024" in visitor.press("The day comes first")
-        assert "2 posts by 2 people" in upload("next.csv", b"wer;date;text\ncy;15/03/2024;How?\n", "Where do they belong?")
+        assert "2 posts by 2 people" in upload(
+            "next.csv", b"wer;date;text\ncy;15/03/2024;How?\n", "Where do they belong?"
+        )
         assert "3 posts by 3 people" in visitor.press("Add to this community")
         visitor.press("Add labels, people or ties", "tab")
         visitor.page.locator("input[type=file]").last.set_input_files(
