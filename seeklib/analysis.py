@@ -67,7 +67,7 @@ class Analysis:
 
     @classmethod
     def as_decided(cls, corpus: Corpus, community: int | None) -> Self:
-        """With the decisions, merged accounts and settings of the community that has this id, and on its usual campaign."""
+        """With the decisions, merged accounts and settings of the community with this id, on its usual campaign."""
         analysis = cls(corpus)
         if community is not None:
             analysis.decisions = decisions = Decisions(corpus, community)
