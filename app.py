@@ -1,38 +1,79 @@
+from typing import Any
+
 import streamlit as st
 
-from seeklib.ui import jobs, pickers, show
-from seeklib.ui.frame import frame
-from seeklib.ui.navigation import link
-from seeklib.views import overview
+from seeklib.base.phrases import day
+from seeklib.community.search import Search
+from seeklib.ui import filters, jobs, links, navigation, show
+from seeklib.ui.frame import Visit, frame
+from seeklib.views import overview, posts, trends
 
-with frame(
-    "Overview", "How active this community is, how well its questions get answered, and who carries the load."
-) as visit:
-    corpus = visit.corpus
-    show.text(overview.description(corpus))
-    figures = visit.computed(overview.figures, corpus)
-    for column, (label, value) in zip(st.columns(4), figures.items(), strict=False):
-        column.metric(label, value, border=True)
-    with st.container(horizontal=True, gap="medium"):
-        link("Inbox", "See the open questions")
-        link("Route a question", "Find whom to ask")
-        link("Advocates", "Look for advocates")
-        link("Data", "Load your own data")
 
-    show.view(visit.computed(overview.activity, corpus), "activity")
-    if visit.history.answers.empty:
-        show.notes([overview.NO_ANSWERS])
-    else:
-        show.side_by_side(outcomes=lambda: overview.outcomes(corpus), waits=lambda: overview.waits(corpus))
-        show.side_by_side(
-            answerers=lambda: overview.concentration(visit.display), replies=lambda: overview.reply_counts(corpus)
+def what_changed(visit: Visit, wanted: Search) -> None:
+    changed = visit.computed(trends.what_changed, visit.display, wanted)
+    unit, steps = visit.corpus.derived(trends.steps_of, wanted.period)
+    show.finding(changed.finding)
+    rows = list(changed.table.itertuples())  # type: ignore[union-attr]
+    for column, row, target in zip(st.columns(len(rows)), rows, changed.links["Now"], strict=True):
+        trend = steps[row.Index][steps.complete].dropna().round(2)
+        column.metric(
+            links.markdown(visit, row.Measure, target),
+            row.Now,
+            border=True,
+            height="stretch",
+            chart_data=trend.tolist() if len(trend) > 2 else None,
+            **comparison(row.Index, row.Change, row.Before),
         )
-        if (behind := st.expander("The latest answers of the top ten", key="top posts", on_change="rerun")).open:
-            with behind:
-                history, answers = visit.history, visit.history.answers
-                chosen = pickers.one_person(visit, "The posts of", answers.person.value_counts().index[:10].to_numpy())
-                latest = history.answered.before(chosen, history.now, 6)[::-1]
-                show.table(visit.display.posts(answers.post.to_numpy()[latest], 300), "posts")
+    show.aside(f"{changed.reading} The lines go by {unit}, from {day(steps.since.iloc[0])}.")
+
+
+def comparison(measure: str, change: str, before: str) -> dict[str, Any]:
+    """Only a change beyond chance gets an arrow and a colour."""
+    if before == trends.UNKNOWN:
+        return {}
+    arrow = {"rose": "up", "fell": "down"}.get(change, "off")
+    colour = "off" if arrow == "off" else "blue"
+    if arrow != "off" and (better := trends.MEASURES[measure].better):
+        colour = "green" if change == better else "red"
+    return {"delta": f"was {before}", "delta_arrow": arrow, "delta_color": colour}
+
+
+def questions(visit: Visit, wanted: Search) -> None:
+    measures = {name: trends.MEASURES[name].label for name in trends.shown_measures(visit.corpus)}
+    measure = filters.switch("Trend", "trend", measures)
+    links.named(visit, f"trend of {measure}", wanted)
+    links.side_by_side(visit, wanted, "outcomes", "waits")
+    links.side_by_side(visit, wanted, "load", "newcomers")
+
+
+def volume(visit: Visit, wanted: Search) -> None:
+    if wanted != Search():
+        show.finding(visit.computed(posts.summary, visit.display, wanted))
+    links.named(visit, "timeline", wanted)
+    links.side_by_side(visit, wanted, "writers", "tags", "sites")
+
+
+with frame("Overview", "What is going on in this data, and what has changed.") as visit:
+    wanted = Search(period=filters.wanted(visit).period)
+    with filters.row():
+        filters.period(visit, wanted.period)
+        show.text(f"In all: {overview.description(visit.corpus)}")
+    if not len(posts.rows_of(visit.display, wanted)):
+        show.finding(posts.summary(visit.display, wanted))
+    elif visit.computed(trends.is_about_questions, visit.corpus):
+        what_changed(visit, wanted)
+        questions(visit, wanted)
+    else:
+        volume(visit, wanted)
+        what_changed(visit, wanted)
+    with st.container(horizontal=True, gap="medium"):
+        navigation.link("Inbox", "See the open questions")
+        navigation.link("Route a question", "Find whom to ask")
+        navigation.link("Advocates", "Look for advocates")
+        navigation.link("Data", "Load your own data")
+    if visit.history.answers.empty:
+        show.aside(overview.why_no_answers(visit.corpus))
+    else:
         # The next page will want the router, so it learns while this one is being read.
         analysis = visit.detached()
-        jobs.start((corpus.digest, "warm up"), lambda progress: analysis.router())
+        jobs.start((visit.corpus.digest, "warm up"), lambda progress: analysis.router())

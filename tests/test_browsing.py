@@ -9,7 +9,7 @@ import pytest
 from seeklib import Corpus, SeeklibError
 from seeklib.community.changes import changes
 from seeklib.community.matching import marked
-from seeklib.community.people import contacts, people
+from seeklib.community.people import contacts, people, topics
 from seeklib.community.period import Period
 from seeklib.community.search import Search, matching_rows, search, thread
 from seeklib.community.trends import trends
@@ -199,3 +199,11 @@ def test_the_commands(chat, command, tmp_path):
     command("people", data, "--out", out)
     assert pd.read_csv(out).set_index("id").answers.to_dict() == {"ann": 0, "bob": 1, "cy": 0}
     assert command("trends", data, "--since", "2030")[0] == 1
+
+
+def test_a_persons_topics_are_those_of_the_questions_that_they_answer(forum):
+    untagged = Corpus(forum.posts.assign(tags=None))
+    rows = matching_rows(forum, Search(author="garden_expert"))
+    assert topics(forum, rows) == ["garden"]
+    assert set(topics(untagged, rows)) == set(planted.SUBJECTS["garden"].split())
+    assert not topics(untagged, np.random.default_rng(0).choice(len(forum.posts), 200))

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from seeklib.community.period import ALL_TIME, Period
 from seeklib.community.trends import Activity, grace, latest
@@ -43,7 +44,7 @@ def changes(corpus: Corpus, period: Period = ALL_TIME) -> pd.DataFrame:
 
 
 def _by_block(activity: Activity, edges: list[pd.Timestamp], horizon: float) -> dict[str, tuple[Array, Array]]:
-    """Each measure as a count out of a total, for each block."""
+    """Each measure as a sum over so many cases, for each block. Waits go by their ranks."""
     blocks = activity.measures(edges)
     found = {
         measure: (blocks[measure].to_numpy(), np.ones(len(blocks)))
@@ -55,8 +56,8 @@ def _by_block(activity: Activity, edges: list[pd.Timestamp], horizon: float) -> 
     asked, answered = (np.array([len(block) for block in part]) for part in (waits, timely))
     found["answered_share"] = answered, asked
     if answered.any():
-        median = np.median(np.concatenate(timely))
-        found["median_wait_minutes"] = np.array([np.sign(block - median).sum() for block in timely]), answered
+        ranks = np.split(rankdata(np.concatenate(timely)), answered.cumsum()[:-1])
+        found["median_wait_minutes"] = np.array([block.sum() for block in ranks]), answered
     return found
 
 

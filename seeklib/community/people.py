@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from seeklib.community.period import ALL_TIME, ONE_DAY, Period
+from seeklib.community.search import tags, thread_starts
 from seeklib.community.trends import Activity, first_waits, judged_until, latest
 from seeklib.corpus import Corpus
 from seeklib.history.history import History
@@ -146,17 +147,30 @@ def most_used(by_post: Matrix, names: pd.Index, rows: Array) -> pd.Series:
     return counts[counts > 0].sort_values(ascending=False, kind="stable")
 
 
-def telling_words(corpus: Corpus, rows: Array, most: int = 10) -> list[str]:
-    """Plain words that are in many of the posts in `rows`, and at least twice as common there as overall."""
+def topics(corpus: Corpus, rows: Array, most: int = 10) -> list[str]:
+    """What the threads of the posts in `rows` are about, by their opening posts.
+
+    These are their commonest tags or, without tags, the words that are clearly commoner there than in all threads.
+    """
     history = corpus.derived(History)
+    starts = np.unique(corpus.derived(thread_starts)[rows])
+    # What others asked shows a person's subjects, where their own posts would show their turns of phrase too.
+    by_others = np.setdiff1d(starts, rows)
+    rows = by_others if 2 * len(by_others) > len(starts) else starts
+    if corpus.posts.tags.take(rows).count() > len(rows) / 2:
+        return most_used(*tags(corpus), rows).index[:most].tolist()
     words = history.words
     own = most_used(words.counts, pd.RangeIndex(len(words.ids)), rows)
     own = own[(own >= 3) & words.is_content[own.index]]
-    lift = own / len(rows) / (corpus.derived(_posts_with_term)[own.index] / len(history.times))
-    ranked = (own * np.log(lift))[lift >= 2].sort_values(ascending=False, kind="stable")
+    expected = len(rows) * corpus.derived(_shares_of_threads)[own.index]
+    stands_out = (own >= 1.5 * expected) & (stats.poisson.sf(own - 1, expected) < 0.001)
+    ranked = (own * np.log(own / expected))[stands_out].sort_values(ascending=False, kind="stable")
     return [word for word in words.spellings[ranked.index] if word.isalpha() and len(word) > 2][:most]
 
 
-def _posts_with_term(corpus: Corpus) -> Array:
-    counts = corpus.derived(History).words.counts
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+def _shares_of_threads(corpus: Corpus) -> Array:
+    """For each term, the share of opening posts that use it."""
+    history = corpus.derived(History)
+    opens = (history.parents < 0).astype(np.float32)
+    counts = history.words.counts
+    return opens @ Matrix((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape) / opens.sum()

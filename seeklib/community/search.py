@@ -1,5 +1,6 @@
 """Finding posts, and the threads that they belong to."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from seeklib.base.errors import SeeklibError
+from seeklib.community.inbox import question_states
 from seeklib.community.matching import WordIndex, phrases
 from seeklib.community.period import ALL_TIME, Period
 from seeklib.community.trends import Activity, first_waits
@@ -15,10 +17,11 @@ from seeklib.corpus.markup import reposted_handles
 from seeklib.corpus.patterns import having
 from seeklib.corpus.posts import positions
 from seeklib.history.history import History
-from seeklib.numerics.arrays import Array, Matrix
+from seeklib.numerics.arrays import MINUTE, Array, Matrix
 
-KINDS = ("post", "reply", "repost", "question", "answered", "unanswered", "answer", "first")
-FILTERS = ("query", "author", "contact", "tag", "site", "kind")
+_UNANSWERED_STATES = ("open", "closed", "self-solved")
+KINDS = ("post", "reply", "repost", "question", "answered", "unanswered", *_UNANSWERED_STATES, "answer", "first")
+FILTERS = ("query", "author", "contact", "tag", "site", "kind", "wait")
 PERIOD_SETTINGS = ("since", "until", "days", "channel")
 
 
@@ -31,8 +34,9 @@ class Search:
     contact: with `author`, the posts in which either of the two replies to, reposts or mentions the other.
     tag: a tag or hashtag.
     site: the host of a link.
-    kind: post, reply or repost; question, answered or unanswered; answer (someone's first reply to a question of
-        someone else); or first (a person's first post).
+    kind: post, reply or repost; question, answered or unanswered (that is open, closed or self-solved); answer
+        (someone's first reply to a question of someone else); or first (a person's first post).
+    wait: questions by the minutes until their first reply, such as "5-15": from 5 to under 15.
     ids: only the posts with these ids.
     """
 
@@ -42,6 +46,7 @@ class Search:
     tag: str = ""
     site: str = ""
     kind: str = ""
+    wait: str = ""
     period: Period = ALL_TIME
     ids: tuple[str, ...] = ()
 
@@ -87,6 +92,8 @@ def matching_rows(corpus: Corpus, wanted: Search) -> Array:
         chosen.append(_filed_under(*corpus.derived(sites), wanted.site.lower()))
     if wanted.kind:
         chosen.append(_of_kind(corpus, wanted.kind, wanted.period.channel))
+    if wanted.wait:
+        chosen.append(_having_waited(corpus, wanted.wait))
     if wanted.ids:
         chosen.append(positions(pd.Series(wanted.ids), corpus.posts.post_id))
     for rows in chosen:
@@ -98,11 +105,17 @@ def matching_rows(corpus: Corpus, wanted: Search) -> Array:
 
 def person_number(corpus: Corpus, who: str) -> int:
     """The number in `History.people` of the person with this id or name."""
+    number = number_or_nobody(corpus, who)
+    if number < 0:
+        raise SeeklibError(f"No author has the id '{who}', and no single one has that name.")
+    return number
+
+
+def number_or_nobody(corpus: Corpus, who: str) -> int:
+    """As `person_number`, but -1 where there is none."""
     people = corpus.derived(History).people
     number = people.numbers(pd.Series([who]))[0]
-    if number < 0 and (number := people.by_handle(pd.Series([who]))[0]) < 0:
-        raise SeeklibError(f"No author has the id '{who}', and no single one has that name.")
-    return int(number)
+    return int(number if number >= 0 else people.by_handle(pd.Series([who]))[0])
 
 
 def tags(corpus: Corpus) -> tuple[Matrix, pd.Index]:
@@ -131,12 +144,22 @@ def _of_kind(corpus: Corpus, kind: str, channel: str) -> Array:
     if kind in ("answered", "unanswered"):
         waits = corpus.derived(first_waits)
         return waits.index[waits.notna() == (kind == "answered")].to_numpy()
+    if kind in _UNANSWERED_STATES:
+        states = corpus.derived(question_states)
+        return states.index[states == kind].to_numpy()
     if kind == "answer":
         return corpus.derived(History).answers.post.to_numpy()
     if kind == "first":
         activity = corpus.derived(Activity, channel)
         return activity.rows[activity.previous < 0]
     return np.flatnonzero(corpus.posts.kind == kind)
+
+
+def _having_waited(corpus: Corpus, minutes: str) -> Array:
+    if not (limits := re.fullmatch(r"([0-9]+)-([0-9]+|inf)", minutes)):
+        raise SeeklibError(f"'{minutes}' is not a range of minutes, such as 5-15.")
+    waits = corpus.derived(first_waits) / MINUTE
+    return waits.index[waits.between(float(limits[1]), float(limits[2]), "left")].to_numpy()
 
 
 def post_table(corpus: Corpus, rows: Array) -> pd.DataFrame:

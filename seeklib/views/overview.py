@@ -1,5 +1,8 @@
 """The health of a community."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -7,18 +10,27 @@ import plotly.graph_objects as go
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, duration, percent
 from seeklib.community.inbox import question_states
+from seeklib.community.people import fewest_for_half
+from seeklib.community.period import ALL_TIME, Period, has_dates_only
+from seeklib.community.search import Search
+from seeklib.community.trends import first_waits, judged_until
 from seeklib.corpus import Corpus
 from seeklib.evaluation.statistics import slope
 from seeklib.history.history import History
-from seeklib.numerics.arrays import DAY, MINUTE
-from seeklib.views import BLUE, GREEN, GREY, LOG, ORANGE, View, bars, chart
+from seeklib.numerics.arrays import MINUTE
+from seeklib.views import BLUE, GREEN, GREY, LOG, ORANGE, View, bars, chart, posts
 from seeklib.views.display import Display
+from seeklib.views.traced import Traced
 
 NO_ANSWERS = (
     "No question has an answer from someone else in this data. The column reply_to would link answers to questions."
 )
-_WAIT_EDGES = np.array([0, 1, 5, 15, 60, 240, 1_440, 10_080, np.inf])
-_WAIT_LABELS = ["under 1 min", "1–5 min", "5–15 min", "15–60 min", "1–4 hours", "4–24 hours", "1–7 days", "over a week"]
+_WAITS = {
+    "under 1 min": 1, "1–5 min": 5, "5–15 min": 15, "15–60 min": 60, "1–4 hours": 240, "4–24 hours": 1_440,
+    "1–7 days": 10_080, "over a week": np.inf,
+}  # fmt: skip
+_WAITS_IN_DAYS = {"same day": 1_440, "next day": 2_880, "2–7 days": 11_520, "over a week": np.inf}
+"""Each label with the minutes at which the next one starts."""
 
 
 def description(corpus: Corpus) -> str:
@@ -27,51 +39,38 @@ def description(corpus: Corpus) -> str:
     return f"{counted(summary['posts'], 'post')} by {counted(summary['authors'], 'person', 'people')}{span}."
 
 
-def _first_waits(history: History) -> pd.Series:
-    if history.answers.empty:
-        raise SeeklibError(NO_ANSWERS)
-    return history.answers.wait[history.answers["first"]] / MINUTE
+def why_no_answers(corpus: Corpus) -> str:
+    """The cause, for a corpus in which no question has an answer."""
+    if not corpus.posts.is_question.any():
+        return "No question was found in this data. The column is_question would mark them."
+    if not (corpus.parents >= 0).any():
+        return NO_ANSWERS
+    if corpus.derived(first_waits).count():
+        return "No answer in this data has a known author. The column author_id would name them."
+    return "The data links replies to posts, but no question has a reply from someone else."
 
 
-def figures(corpus: Corpus) -> dict[str, str]:
-    history = corpus.derived(History)
-    states = corpus.derived(question_states)
-    found = {"Questions": f"{len(states):,}"}
-    if len(history.answers):
-        found["Answered"] = percent((states == "answered").mean())
-        found["Typical wait"] = duration(_first_waits(history).median())
-        found["People who answer"] = f"{history.answers.person.nunique():,}"
-    return found
+def _first_waits(corpus: Corpus, period: Period) -> pd.Series:
+    """In minutes, for the questions of the period."""
+    waits = corpus.derived(first_waits)
+    if not waits.count():
+        raise SeeklibError(why_no_answers(corpus))
+    waits = waits[period.holds(corpus)[waits.index]]
+    if waits.empty:
+        raise SeeklibError("No question was asked in this period.")
+    return waits / MINUTE
 
 
 def activity(corpus: Corpus) -> View:
-    history = corpus.derived(History)
-    days = np.ptp(history.times) / DAY
-    limits = (("min", "minute", 0.1), ("h", "hour", 4), ("D", "day", 100), ("W", "week", 800), ("M", "month", np.inf))
-    rule, unit = next((rule, unit) for rule, unit, most in limits if days <= most)
-    posts = history.posts
-    periods = posts.created_at.dt.tz_localize(None).dt.to_period(rule)
-    counts = pd.DataFrame({"Questions": posts.is_question, "Other posts": ~posts.is_question}).groupby(periods).sum()
-    starts, totals = counts.index.start_time, counts.sum(axis=1)
-    peak = starts[totals.argmax()]
-    when = {"month": f"{peak:%B %Y}", "week": f"the week of {day(peak)}", "day": day(peak)}.get(
-        unit, f"{peak:%H:%M} UTC on {day(peak)}"
-    )
-    traces = [
-        go.Bar(x=starts, y=counts[name], name=name, marker_color=colour)
-        for name, colour in zip(counts, (ORANGE, BLUE), strict=True)
-    ]
-    finding = (
-        f"The busiest {unit} was {when}, with {counted(totals.max(), 'post')} against "
-        f"{totals.median():,.0f} in a typical {unit}."
-    )
-    return View(finding, chart(traces, y=f"Posts each {unit}", barmode="stack", bargap=0.1))
+    return replace(posts.timeline(corpus.derived(Display, None), Search()), reading="")
 
 
-def outcomes(corpus: Corpus) -> View:
-    states = corpus.derived(question_states)
+def outcomes(corpus: Corpus, period: Period = ALL_TIME) -> Traced:
+    """What became of the questions of a period."""
+    asked = _first_waits(corpus, period).index
+    states = corpus.derived(question_states)[asked[corpus.derived(History).times[asked] <= judged_until(corpus)]]
     if states.empty:
-        raise SeeklibError("No question was found in this data. The column is_question would mark them.")
+        raise SeeklibError("No question in this period has had time for a reply.")
     names = {
         "answered": "Answered by someone else",
         "self-solved": "Solved by the asker",
@@ -80,34 +79,54 @@ def outcomes(corpus: Corpus) -> View:
     }
     counts = states.value_counts().reindex(names, fill_value=0)
     finding = (
-        f"{percent(counts['answered'] / len(states))} of "
-        f"{counted(len(states), 'question')} got a reply from someone else; "
+        f"{percent(counts['answered'] / len(states))} of {counted(len(states), 'question')} got a reply from someone "
+        f"else; {counts['open']:,} {'is' if counts['open'] == 1 else 'are'} still open."
     )
-    finding += f"{counts['open']:,} {'is' if counts['open'] == 1 else 'are'} still open."
+    reading = "Only replies that are in the data count."
+    if too_recent := len(asked) - len(states):
+        reading += f" Left out: {counted(too_recent, 'question')} too recent to judge."
+        last = corpus.posts.created_at.iloc[states.index[-1]]
+        period = period.between(period.bounds(corpus)[0], last.floor("s") + pd.Timedelta(seconds=1))
     figure = bars(counts.rename(names), "Questions", [BLUE, GREEN, GREY, ORANGE], ",", height=260)
-    return View(finding, figure, reading="Only replies that are in the data count.")
+    figure.update_traces(customdata=list(range(len(names))))
+    targets = [Search(kind=state, period=period) for state in names]
+    return Traced(finding, figure, reading=reading, behind=Search(kind="question", period=period), bars=targets)
 
 
-def waits(corpus: Corpus) -> View:
-    minutes = _first_waits(corpus.derived(History))
-    shares = np.histogram(minutes, _WAIT_EDGES)[0] / len(minutes)
-    trace = go.Bar(x=_WAIT_LABELS, y=shares, marker_color=BLUE, hovertemplate="%{y:.0%}<extra></extra>")
-    finding = f"Half of the answered questions had a first reply within {duration(max(minutes.median(), 1))}"
-    finding += f", and nine in ten within {duration(minutes.quantile(0.9))}." if len(minutes) >= 10 else "."
-    return View(
-        finding, chart([trace], "Wait for the first reply", "Answered questions", 260, yaxis={"tickformat": ".0%"})
-    )
+def waits(corpus: Corpus, period: Period = ALL_TIME) -> Traced:
+    """How long the answered questions of a period waited for their first reply."""
+    minutes = _first_waits(corpus, period).dropna()
+    if minutes.empty:
+        raise SeeklibError("No question in this period has a reply from someone else.")
+    by_day = corpus.derived(has_dates_only)
+    bins = _WAITS_IN_DAYS if by_day else _WAITS
+    groups = pd.cut(minutes, [0, *bins.values()], right=False, labels=list(bins))
+    shares = groups.value_counts(normalize=True, sort=False)
+    hover = "%{y:.0%}<extra></extra>"
+    trace = go.Bar(x=list(bins), y=shares, marker_color=BLUE, customdata=list(range(len(bins))), hovertemplate=hover)
+
+    def within(share: float) -> str:
+        if not by_day:
+            return f"within {duration(max(minutes.quantile(share), 1))}"
+        days = minutes.quantile(share, "higher") / 1_440
+        return f"within {counted(days, 'day')}" if days else "on the same day"
+
+    finding = f"{'At least half' if by_day else 'Half'} of the answered questions had a first reply {within(0.5)}"
+    finding += f", and nine in ten {within(0.9)}." if len(minutes) >= 10 else "."
+    figure = chart([trace], "Wait for the first reply", "Answered questions", 260, yaxis={"tickformat": ".0%"})
+    reading = "The data has dates without times, so waits are in whole days." if by_day else ""
+    targets = [Search(wait=f"{low}-{high}", period=period) for low, high in pairwise([0, *bins.values()])]
+    return Traced(finding, figure, reading=reading, behind=Search(kind="answered", period=period), bars=targets)
 
 
 def concentration(display: Display) -> View:
     if (answers := display.history.answers).empty:
-        raise SeeklibError(NO_ANSWERS)
+        raise SeeklibError(why_no_answers(display.corpus))
     shares = answers.person.value_counts(normalize=True, sort=False).sort_values(ascending=False, kind="stable")
-    half = int(shares.cumsum().searchsorted(0.5)) + 1
+    half = fewest_for_half(answers.person.value_counts())
+    few = f"just {half:,}" if half <= len(shares) / 10 else f"{half:,}"
     top = shares.head(10)
-    finding = (
-        f"Half of all answers came from just {half:,} of the {counted(len(shares), 'person', 'people')} who answered"
-    )
+    finding = f"Half of all answers came from {few} of the {counted(len(shares), 'person', 'people')} who answered"
     finding += f"; the top ten gave {percent(top.sum())}." if len(shares) > 10 else "."
     return View(
         finding,
@@ -118,7 +137,7 @@ def concentration(display: Display) -> View:
 def reply_counts(corpus: Corpus) -> View:
     history = corpus.derived(History)
     if history.answers.empty:
-        raise SeeklibError(NO_ANSWERS)
+        raise SeeklibError(why_no_answers(corpus))
     per_question = history.answers.question.value_counts()
     counts = per_question.value_counts().sort_index()
     steepness = slope(counts.index.to_numpy(), counts.to_numpy())

@@ -1,0 +1,66 @@
+from functools import partial
+
+import streamlit as st
+
+from seeklib.community.people import STANDINGS
+from seeklib.community.period import Period
+from seeklib.community.search import Search
+from seeklib.ui import filters, links, merging, reader, show
+from seeklib.ui.frame import Visit, frame
+from seeklib.views import people, posts
+
+PEOPLE_A_PAGE = 20
+
+
+def everyone(visit: Visit, period: Period) -> None:
+    table = visit.computed(people.table_of, visit.display, period)
+    counts = table.standing.value_counts()
+    labels = {name: f"{name.capitalize()} ({counts[name]:,})" for name in STANDINGS if name in counts}
+    standing = filters.switch("Standing", "standing", {"all": f"Everyone ({len(table):,})"} | labels)
+    if standing != "all":
+        table = table[table.standing == standing]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown = people.listing(visit.display, period, table[reader.paged(table, PEOPLE_A_PAGE, "people")])
+        show.downloads(partial(people.download, visit.display, table), "people")
+    links.table(visit, shown)
+    show.aside(shown.reading)
+
+
+def labels(visit: Visit, person: str) -> None:
+    for campaign in dict.fromkeys(["", *visit.decisions.campaigns()]):
+        known = visit.decisions.labels("advocates", campaign)
+        for label in known.label[known.id == person]:
+            cause = f" for “{visit.display.words(campaign)}”" if campaign else ""
+            show.text(f"Labelled as {'an' if label else 'no'} advocate{cause}.")
+    if person in visit.excluded:
+        show.text("Excluded from the suggestions of whom to ask.")
+
+
+def profile(visit: Visit, wanted: Search) -> None:
+    links.named(visit, "profile", wanted)
+    labels(visit, wanted.author)
+    rows = posts.rows_of(visit.display, wanted)
+    if len(rows):
+        reading, beside = st.columns([3, 2], gap="large")
+        with beside:
+            links.named(visit, "timeline", wanted)
+            links.optional(visit, "tags", wanted)
+            links.optional(visit, "contacts", wanted)
+            merging.by_hand(visit, wanted.author)
+        with reading:
+            reader.posts(visit, rows[::-1])
+
+
+with frame("People", "Who carries the load now, who is fading and who is new. Click a name for a profile.") as visit:
+    asked = filters.wanted(visit)
+    wanted = Search(author=asked.author, period=asked.period)
+    with filters.row():
+        filters.period(visit, wanted.period)
+        filters.person(visit, "Find a person", wanted.author, "Name or id")
+    if wanted.author:
+        profile(visit, wanted)
+    else:
+        links.side_by_side(visit, wanted, "load", "fading")
+        links.named(visit, "newcomers", wanted)
+        merging.suggestions(visit)
+        everyone(visit, wanted.period)

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import streamlit as st
+
+from seeklib.community.search import Search
+from seeklib.ui import filters, links, navigation, reader, show
+from seeklib.ui.frame import Visit, frame
+from seeklib.views import posts
+
+
+def chosen_posts(visit: Visit, wanted: Search) -> None:
+    """Those that a link named."""
+    rows = posts.rows_of(visit.display, Search(ids=wanted.ids))
+    navigation.link("Posts", "Search all posts")
+    if len(rows) == 1:
+        reader.thread(visit, rows[0], wanted.query)
+    else:
+        show.finding(posts.summary(visit.display, Search(ids=wanted.ids)))
+        reader.posts(visit, rows[::-1], query=wanted.query)
+
+
+def controls(visit: Visit, wanted: Search) -> None:
+    hint = 'Words, #hashtags, "a phrase", or the start of a word with *'
+    query = navigation.in_address("query", visit.display.disguised(wanted.query))
+    st.text_input("Search", type="search", placeholder=hint, label_visibility="collapsed", **query)
+    with filters.row():
+        filters.period(visit, wanted.period)
+        filters.person(visit, "Author", wanted.author, "Anyone")
+        filters.tag(visit, wanted.tag)
+        filters.kind(wanted.kind)
+    for name, label in posts.narrowings(visit.display, wanted).items():
+        st.button(show.plain(label), icon=":material/close:", on_click=navigation.change, kwargs={name: None})
+
+
+def matches(visit: Visit, wanted: Search) -> None:
+    rows = visit.computed(posts.rows_of, visit.display, wanted)
+    show.finding(visit.computed(posts.summary, visit.display, wanted))
+    if not len(rows):
+        if not wanted.period.is_all_time:
+            st.markdown(links.markdown(visit, "Search all time", replace(wanted, period=Search().period)))
+        return
+    reading, beside = st.columns([3, 2], gap="large")
+    with beside:
+        links.named(visit, "timeline", wanted)
+        links.named(visit, "writers", wanted)
+    with reading:
+        order = filters.switch("Order", "order", {"newest": "Newest first", "oldest": "Oldest first"})
+        reader.posts(visit, rows if order == "oldest" else rows[::-1], query=wanted.query)
+
+
+with frame("Posts", "Search the posts, and read them in full with their threads.") as visit:
+    wanted = filters.wanted(visit)
+    if wanted.ids:
+        chosen_posts(visit, wanted)
+    else:
+        controls(visit, wanted)
+        matches(visit, wanted)
