@@ -4,16 +4,18 @@ With --data, against QUT's coordination-network-toolkit. With --posts, on that m
 """
 
 import argparse
+import gc
+import multiprocessing
 import os
 import tempfile
-import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import seeklib
-from benchmarks.measure import timed
 from benchmarks.tables import print_table
 from seeklib.advocacy.discovery.coordination import Coordination
 from tests import toolkit
@@ -21,14 +23,24 @@ from tests import toolkit
 CROWD = 20_000
 
 
+def cpu_timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """With the CPU seconds of child processes, in which the toolkit works."""
+    start = sum(os.times()[:4])
+    result = work()
+    gc.collect()  # the toolkit leaves its pools open, and a child counts only once it has ended
+    for child in multiprocessing.active_children():
+        child.join(5)
+    return result, sum(os.times()[:4]) - start
+
+
 def race(data: Path, window: int) -> dict[str, object]:
-    """Text, link and near-copy networks from posts in memory. The toolkit gets every core, and does no test."""
+    """Text, link and near-copy networks from posts in memory. Ours includes the test, which the toolkit lacks."""
     corpus = seeklib.load(data)
-    found, ours = timed(lambda: Coordination(window).fit(corpus))
+    found, ours = cpu_timed(lambda: Coordination(window).fit(corpus))
     with tempfile.TemporaryDirectory() as scratch:
         kinds = ["text", "link", "near copy"]
         database = Path(scratch) / "posts.db"
-        networks, theirs = timed(lambda: toolkit.networks(corpus.posts, database, window, kinds, os.cpu_count()))
+        networks, theirs = cpu_timed(lambda: toolkit.networks(corpus.posts, database, window, kinds))
     flagged = {account for network in networks.values() for account, _ in network}
     matched = set(corpus.posts.author_id[found.matches.matched])
     return {
@@ -54,9 +66,7 @@ def growth(count: int) -> dict[str, object]:
     crowd = pd.DataFrame({"author_id": range(CROWD), "created_at": times[0], "text": "We all say the very same thing"})
     corpus = seeklib.Corpus(pd.concat([posts, crowd], ignore_index=True).reset_index(names="post_id"))
     del words, links, texts, posts
-    start = time.process_time()
-    found = Coordination().fit(corpus)
-    seconds = time.process_time() - start
+    found, seconds = cpu_timed(lambda: Coordination().fit(corpus))
     return {
         "Posts": count,
         "CPU seconds": round(seconds, 1),

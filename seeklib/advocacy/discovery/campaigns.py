@@ -76,6 +76,7 @@ class Campaigns:
         table = summaries(self.history, self._rows)
         table.index = pd.RangeIndex(1, len(table) + 1, name="campaign")
         table.insert(0, "terms", pd.array([", ".join(self._terms(number)) for number in table.index], "str"))
+        table["name"] = table.name.mask(table.name == "", table.terms)
         return table.assign(burst=self.things.groupby("campaign").burst.first())
 
     def campaign(self, number: int) -> Activity:
@@ -113,7 +114,8 @@ def _notable(history: History, uses: pd.DataFrame) -> pd.DataFrame:
     lift = np.log(((daily.visits - 1) / (total - 1) / usual[daily.day]).clip(lower=1))
     things["burst"] = (daily.visits / total * lift).groupby(daily.thing).sum()
     # Everyday phrases are always about, and are no campaign.
-    things = things[(things.what != "phrase") | (things.burst >= 1)]
+    sudden = (things.burst >= 1) & (daily.groupby("thing").visits.max() >= FEWEST_ACCOUNTS)
+    things = things[(things.what != "phrase") | sudden]
     score = things.accounts * np.log1p(things.visits) * (1 + things.burst) * things.what.map(_WEIGHT).astype(float)
     return things.iloc[best(score.to_numpy(), _CANDIDATES)]
 

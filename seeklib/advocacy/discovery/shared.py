@@ -82,7 +82,7 @@ def phrases(history: History) -> pd.DataFrame:
         words = _chunks(replaced(wording(history.posts.text.iloc[start : start + _BATCH]), r"([.,;:!?\"”])", r" \1"))
         codes, spellings = pd.factorize(words)
         plain = having(pd.Series(spellings), r"^[\pL\pM]+$").to_numpy()[codes]
-        telling = plain & meaningful(spellings)[codes]
+        telling = plain & (meaningful(spellings) & (spellings.str.len() > 2))[codes]
         rows = words.index.to_numpy()
         firsts = np.flatnonzero(telling[:-2] & plain[1:-1] & telling[2:] & (rows[:-2] == rows[2:]))
         keys = pd.factorize((codes[firsts] * len(spellings) + codes[firsts + 1]) * len(spellings) + codes[firsts + 2])[
