@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from seeklib.advocacy.campaign import Campaign
+    from seeklib.advocacy.discovery.campaigns import Campaigns
+    from seeklib.advocacy.discovery.camps import Camps
+    from seeklib.advocacy.discovery.coordination import Coordination
     from seeklib.advocacy.finder import AdvocateFinder
     from seeklib.base.errors import SeeklibError
     from seeklib.corpus import Corpus
@@ -14,12 +17,27 @@ if TYPE_CHECKING:
     from seeklib.routing.router import Router
 
 __version__ = "0.1.0"
-__all__ = ["AdvocateFinder", "Campaign", "Corpus", "RhetoricDetector", "Router", "SeeklibError", "evaluate", "load"]
+__all__ = [
+    "AdvocateFinder",
+    "Campaign",
+    "Campaigns",
+    "Camps",
+    "Coordination",
+    "Corpus",
+    "RhetoricDetector",
+    "Router",
+    "SeeklibError",
+    "evaluate",
+    "load",
+]
 
 # Imported on first use, so that `seeklib --help` does not wait for pandas.
 _HOMES = {
     "AdvocateFinder": "advocacy.finder",
     "Campaign": "advocacy.campaign",
+    "Campaigns": "advocacy.discovery.campaigns",
+    "Camps": "advocacy.discovery.camps",
+    "Coordination": "advocacy.discovery.coordination",
     "RhetoricDetector": "rhetoric.detector",
     "evaluate": "evaluation",
     "Corpus": "corpus",
