@@ -7,8 +7,15 @@ from typing import Any
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """The result of `work`, and its seconds by the clock, which include any processes that it starts."""
     start = time.perf_counter()
     return work(), time.perf_counter() - start
+
+
+def cpu_timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
+    """The result of the call, and its seconds of processor time, which a busy machine disturbs less than the clock."""
+    start = time.process_time()
+    return work(*arguments, **options), time.process_time() - start
 
 
 def python(*arguments: object, **environment: str) -> tuple[float, float]:

@@ -27,6 +27,7 @@ _STOPWATCH = """() => {
   const main = document.querySelector("[data-testid=stMain]");
   watcher.observe(main, { childList: true, characterData: true, subtree: true });
 }"""
+LAUNCHES = ("first launch", "later launch")
 _QUESTIONS = ("bike chain gear friction", "garden soil heat light", "school train speed time", "water pressure pipe")
 
 
@@ -61,17 +62,20 @@ def sliding(visitor: Visitor) -> float:
     return rerun_seconds(visitor, ready)
 
 
-def measured(browser: Browser, data: str) -> dict[str, float]:
+def measured(browser: Browser, data: str, scratch: str) -> dict[str, float]:
+    """The first launch starts with no compiled code and no fitted model; the later one finds what that left."""
+    os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=scratch)
     row = {}
-    for launch in ("First screen, first launch", "First screen, later launch"):
+    for launch in LAUNCHES:
         start = time.perf_counter()
         with server(data) as address:
             visitor = Visitor(browser, address)
             visitor.page.goto(address)
             visitor.page.wait_for_function("document.querySelector('[data-testid=stMetric]')")
-            row[launch] = time.perf_counter() - start
-            if "later" in launch:
-                visitor.open("Route")
+            row[f"First screen, {launch}"] = time.perf_counter() - start
+            visitor.open("Route")
+            row[f"First ranking, {launch}"] = time.perf_counter() - start
+            if launch == LAUNCHES[-1]:
                 row["New question"] = typing(visitor)
                 visitor.press("Tune α and β", "tab")
                 row["Re-weighting slider"] = sliding(visitor)
@@ -99,7 +103,10 @@ if __name__ == "__main__":
         ) as address:
             (visitor := Visitor(browser, address)).open()
             trivial = typing(visitor)
-        seconds = pd.DataFrame({Path(data).name: measured(browser, data) for data in sys.argv[1:] or ["sample"]})
+        seconds = pd.DataFrame(
+            {Path(data).name: measured(browser, data, scratch) for data in sys.argv[1:] or ["sample"]}
+        )
     cells = seconds.map("{:.2f} s".format)
-    cells.iloc[2:] += (seconds.iloc[2:] / trivial).map(" ({:.1f}×)".format)
+    reruns = ~seconds.index.str.endswith(LAUNCHES)
+    cells.loc[reruns] += (seconds.loc[reruns] / trivial).map(" ({:.1f}×)".format)
     print_table(cells.rename_axis(f"A trivial page reruns in {trivial:.2f} s").reset_index())

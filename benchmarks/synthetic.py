@@ -43,23 +43,6 @@ def documents(count: int, length: int, topics: int, words: int = 20_000, seed: i
     return tally(rows, spoken, (count, words)), pairs[:, 0]
 
 
-def quora(seed: int = 0) -> tuple[Matrix, Matrix, Matrix]:
-    """Question words, answer scores and followed topics at the size of Zhao et al."""
-    rng = np.random.default_rng(seed)
-    questions = 444_138
-    people = 95_915
-    answers = 887_771
-    topics = 32_231
-    counts, subjects = documents(questions, 10, 10, seed=seed)
-    asked = rng.integers(questions, size=answers)
-    answering = zipf(rng, people, answers, 50)
-    scores = tally(asked, answering, (questions, people))
-    skill = scores.indices % 10 == np.repeat(subjects, np.diff(scores.indptr))
-    scores.data = (1 + np.log1p(rng.poisson(1 + 5 * skill))).astype(np.float32)
-    followers = np.repeat(np.arange(people), 1 + rng.poisson(10, people))
-    return counts, scores, tally(followers, topical_words(rng, followers % 10, topics), (people, topics))
-
-
 def tie_slices(accounts: int = 9_390, ties: int = 500_000, groups: int = 20, seed: int = 0) -> list[Matrix]:
     """Three kinds of tie at the size of Ranganath's chapter 5. Most stay within a group and go to its popular few."""
     rng = np.random.default_rng(seed)

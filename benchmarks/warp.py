@@ -1,54 +1,71 @@
-"""The timely model against LightFM's WARP: both are fitted at the split, and rank the whole community."""
+"""The timely model against LightFM's WARP: both are frozen at the split, and rank the whole community."""
+
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.measure import timed
+from benchmarks.measure import cpu_timed
 from seeklib import Corpus
 from seeklib.evaluation.metrics import reciprocal_rank
 from seeklib.evaluation.setup import spread, time_split
 from seeklib.history.history import History
 from seeklib.history.vocabulary import Vocabulary
-from seeklib.numerics.arrays import Array, best, one_thread, tally
+from seeklib.numerics.arrays import DAY, Array, best, one_thread, tally
 from seeklib.routing.timely.model import Timely
 
-EPOCHS, STEPS = 30, (0, 2, 5, 10, 30)
+EPOCHS = (1, 2, 5, 10, 20, 30)
+HALF_LIVES = (np.inf, 365 * DAY, 60 * DAY)
+
+
+def _mrr(history: History, tests: Array, scores: Array) -> float:
+    """`scores` has a row for each test question, and a column for each person known at the split."""
+    ranks = []
+    for row, own in zip(tests, scores, strict=True):
+        top = best(own, 101)
+        ranks.append(reciprocal_rank(np.isin(top[top != history.authors[row]][:100], history.answerers_of(row))))
+    return float(np.mean(ranks))
+
+
+def _lightfm_at_its_best(history: History, until: float, tests: Array) -> tuple[float, float]:
+    """Its MRR and seconds, with the epochs and the fading of old answers that did best in hindsight."""
+    from lightfm import LightFM
+
+    vocabulary = history.corpus.derived(Vocabulary, until)
+    earlier = history.answers[history.answers.time < until]
+    rows, asked = np.unique(earlier.question, return_inverse=True)
+    train, test = (sparse.csr_matrix(vocabulary.weighted(vocabulary.of_posts(part))) for part in (rows, tests))
+    shape = len(rows), history.people.known(until)
+    results = []
+    for half_life in HALF_LIVES:
+        fading = np.exp2((earlier.time.to_numpy() - until) / half_life)
+        weights = sparse.coo_matrix(tally(asked, earlier.person.to_numpy(), shape, fading))
+        answered = sparse.coo_matrix((np.ones_like(weights.data), (weights.row, weights.col)), shape)
+        model = LightFM(32, loss="warp", random_state=0)
+        seconds = 0.0
+        for epochs in np.diff(EPOCHS, prepend=0):
+            seconds += cpu_timed(model.fit_partial, answered, train, sample_weight=weights, epochs=epochs)[1]
+            biases, people = model.get_item_representations()
+            results.append((_mrr(history, tests, model.get_user_representations(test)[1] @ people.T + biases), seconds))
+    return max(results)
 
 
 def race(corpus: Corpus) -> dict[str, object]:
-    """LightFM is given its best number of epochs in hindsight, and so is `timely` its fewest steps."""
-    from lightfm import LightFM
-
+    """`timely` runs at its defaults, but is asked every question as if at the split, so it sees no later post."""
     history = corpus.derived(History)
     start = time_split(history)[0]
-    until, answers = start.timestamp(), history.answers
-    vocabulary, known = corpus.derived(Vocabulary, until), history.people.known(until)
-    tests = spread(np.intersect1d(history.questions_between(until), answers.question), 1_500)
-    questions = [history.question(row) for row in tests]
-
-    def mrr(tops: list[Array]) -> float:
-        hits = (np.isin(top, history.answerers_of(row)) for row, top in zip(tests, tops, strict=True))
-        return float(np.mean(list(map(reciprocal_rank, hits))))
-
-    earlier = answers[answers.time < until]
-    rows, asked = np.unique(earlier.question, return_inverse=True)
-    answered = sparse.coo_matrix(tally(asked, earlier.person.to_numpy(), (len(rows), known)))
-    train, test = (sparse.csr_matrix(vocabulary.weighted(vocabulary.of_posts(part))) for part in (rows, tests))
-    model, seconds, results = LightFM(32, loss="warp", random_state=0), 0.0, []
-    for epoch in range(1, EPOCHS + 1):
-        seconds += timed(lambda: model.fit_partial(answered, train))[1]
-        if epoch in (1, 2, 5, 10, 20, 30):
-            (biases, people), vectors = model.get_item_representations(), model.get_user_representations(test)[1]
-            tops = [best(people @ vector + biases, 101) for vector in vectors]
-            results.append((mrr([top[top != q.asker][:100] for top, q in zip(tops, questions, strict=True)]), seconds))
-    goal, seconds = max(results)
-    row: dict[str, object] = {"LightFM: MRR": goal, "LightFM: s": seconds}
-    Timely(steps=1, random_state=1).fit(corpus, start)  # compiles
+    until = start.timestamp()
+    tests = spread(np.intersect1d(history.questions_between(until), history.answers.question), 1_000)
+    known = np.arange(history.people.known(until))
     with one_thread():
-        for steps in STEPS:
-            # A new seed each time, so that no part of an earlier fit is reused.
-            timely, ours = timed(lambda steps=steps: Timely(steps=steps, random_state=2 + steps).fit(corpus, start))  # type: ignore[misc]
-            reached = mrr([timely.top(question, 100)[0] for question in questions])
-            if reached >= goal and "Ratio" not in row:
-                row |= {"Steps to reach it": steps, "s": ours, "Ratio": f"{seconds / ours:.1f}×"}
-    return row | {"Default: MRR": reached, "Default: s": ours}
+        their_mrr, theirs = _lightfm_at_its_best(history, until, tests)
+        Timely(steps=1, random_state=1).fit(corpus, start)  # compiles; with another seed, nothing fitted is reused
+        timely, ours = cpu_timed(Timely().fit, corpus, start)
+        frozen = np.array([timely.score(replace(history.question(row), at=until), known) for row in tests])
+    return {
+        "LightFM: MRR": their_mrr,
+        "LightFM: s": theirs,
+        "timely: MRR": _mrr(history, tests, frozen),
+        "timely: s": ours,
+        "Ratio": f"{theirs / ours:.1f}×",
+    }

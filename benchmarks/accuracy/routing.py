@@ -56,7 +56,7 @@ def protocols(bench: Bench) -> None:
 
 
 def ablation(bench: Bench) -> None:
-    """`blend` without each group of signals, on the validation period."""
+    """`blend` without each signal's columns and candidates, on the validation period."""
     columns = {}
     for name in ROUTING_SETS:
         tried = sweep(seeklib.load(bench.data / name), "routing", questions=3_000).validation

@@ -38,26 +38,31 @@ class LastActive(Ranker):
 
 
 class RecentAnswers(Ranker):
-    """Replies to other people's questions that fade with time, at the half-life that did best before fitting."""
+    """Answers that fade with time, counted and faded in whichever way did best before the fitting date."""
 
     label = "Recent answers"
-    HALF_LIVES = DAY * np.array([1 / 24, 1, 7, 30, 180])
+    HALF_LIVES = DAY * np.array([7, 1 / 24, 1, 30, 180])
+    """With nothing to go on, the first."""
 
     def _learn(self, progress: Progress) -> None:
         history = self.history
         replies = history.replies[~history.replies.by_asker]
-        replied = Timeline(replies.person.to_numpy(), replies.time.to_numpy(), len(history.people))
-        repliers = np.flatnonzero(np.diff(replied.starts))
-        every = Ledger(replied, np.ones((len(replies), len(self.HALF_LIVES)), np.float32), self.HALF_LIVES)
-        merit = np.where(self.HALF_LIVES == 7 * DAY, 1e-9, 0)  # with nothing to go on, a week
+        every_reply = Timeline(replies.person.to_numpy(), replies.time.to_numpy(), len(history.people))
+        ledgers = [
+            Ledger(timeline, np.ones((len(replies), len(self.HALF_LIVES)), np.float32), self.HALF_LIVES)
+            for timeline in (every_reply, history.answered)  # or one reply for each question
+        ]
+        repliers = np.flatnonzero(np.diff(every_reply.starts))
+        merit = np.zeros(len(ledgers) * len(self.HALF_LIVES))
         for question, responders in map(self._example, self._answered_rows(1_500)):
             people = np.setdiff1d(repliers[: repliers.searchsorted(question.known)], question.asker, True)
-            sums = every.read(people, question.at)
+            sums = np.hstack([ledger.read(people, question.at) for ledger in ledgers])
             reached = sums[np.isin(people, responders)].max(axis=0, initial=0)
             ranks = np.maximum((sums >= reached).sum(axis=0), 1)
             merit += np.where(reached > 0, 1 / ranks, 0)
-        self.half_life = self.HALF_LIVES[merit.argmax()]
-        self._ledger = Ledger(replied, np.ones((len(replies), 1), np.float32), [self.half_life])
+        counting, fading = divmod(int(merit.argmax()), len(self.HALF_LIVES))
+        self.half_life = self.HALF_LIVES[fading]
+        self._ledger = Ledger(ledgers[counting].timeline, np.ones((len(replies), 1), np.float32), [self.half_life])
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
         recent = self._ledger.read(people, question.at)[:, 0].astype(float)
