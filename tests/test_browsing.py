@@ -167,6 +167,11 @@ def test_nothing_is_compared_with_a_time_before_the_data():
     assert np.isnan(changes(bursty(0), Period(days=50)).before.new_people)
 
 
+def test_a_calendar_year_is_compared_with_the_whole_year_before():
+    corpus = Corpus(planted.posts(("1", "a", -DAY, "Hi"), ("2", "a", 800 * DAY, "Hi")))
+    assert Period.of("2025", "2025").before(corpus) == Period.of("2024", "2024")
+
+
 def test_standings():
     days = {"left": range(60), "fading": [*range(940, 970), 990], "steady": range(0, 1_000, 2), "joined": [995]}
     rows = [(f"{who}{day}", who, day * DAY, "Hello") for who in days for day in days[who]]

@@ -12,7 +12,7 @@ from seeklib.views.catalogue import VIEWS, rebuild
 from seeklib.views.display import Display
 from seeklib.views.reading import posts_html
 from tests import planted
-from tests.pages import opened, said
+from tests.pages import opened, press, said
 from tests.test_browsing import DAY, bursty, of_texts
 from tests.workspaces import store
 
@@ -108,3 +108,12 @@ def test_a_wrong_name_in_the_address_is_explained_and_the_rest_of_the_search_sta
     app.query_params.update(query="hops", author="nobody", channel="gone")
     text = said(app.run())
     assert "2 posts by 1 person" in text and "'nobody'" in text and "'gone'" in text
+
+
+def test_a_merge_applies_at_once_and_can_be_undone():
+    people = pd.DataFrame({"person_id": ["a", "b"], "name": ["Ann Quill", "Quill, Ann"]})
+    community = store(Corpus(planted.posts(("1", "a", 0, "Hi"), ("2", "a", 1, "Ho"), ("3", "b", 2, "Ha")), people))
+    app = press(opened("People", community), "Merge")
+    assert "Quill, Ann" not in said(app) and "3 posts by 1 person" in said(opened("Posts", community))
+    press(app, "Undo")
+    assert "3 posts by 2 people" in said(opened("Posts", community))

@@ -13,6 +13,7 @@ from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, Array
 
 ONE_DAY = pd.Timedelta(days=1)
+ONE_YEAR = pd.DateOffset(years=1)
 _ONE_SECOND = pd.Timedelta(seconds=1)
 
 
@@ -75,6 +76,10 @@ class Period:
         """The equally long period just before this one, if the data reaches back so far."""
         start, end = self.bounds(corpus)
         earlier = start - (end - start)
+        if (
+            start == start.normalize() and end == start + ONE_YEAR
+        ):  # with its leap day, so that 2025 is compared with the whole of 2024
+            earlier = start - ONE_YEAR
         if start == end or earlier < Period().bounds(corpus)[0].normalize():
             return None
         return self.between(earlier, start)
@@ -110,7 +115,7 @@ def has_dates_only(corpus: Corpus) -> bool:
 def _end_of(text: str, order: DateOrder | None) -> pd.Timestamp:
     time = moment(text, order)
     if re.fullmatch(r"\d{4}", text):
-        return time + pd.DateOffset(years=1)
+        return time + ONE_YEAR
     if re.fullmatch(r"\d{4}-\d\d", text):
         return time + pd.DateOffset(months=1)
     return time + ONE_DAY if ":" not in text and time == time.normalize() else time

@@ -81,9 +81,7 @@ def _days(visit: Visit, chosen: Period) -> tuple[pd.Timestamp, pd.Timestamp]:
 
 def _date(name: str, label: str, value: date, low: date, high: date) -> None:
     arguments = navigation.in_address(name, value)
-    st.date_input(
-        label, None, min(low, value), max(high, value), format="YYYY-MM-DD", required=True, width=150, **arguments
-    )
+    st.date_input(label, None, min(low, value), max(high, value), format="YYYY-MM-DD", width=170, **arguments)
 
 
 def person(visit: Visit, label: str, chosen: str, placeholder: str) -> None:

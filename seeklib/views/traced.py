@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from seeklib.base.phrases import counted, day, duration
-from seeklib.community.period import ONE_DAY, Period, has_dates_only
+from seeklib.community.period import ONE_DAY, ONE_YEAR, Period, has_dates_only
 from seeklib.community.search import Search
 from seeklib.corpus import Corpus
 from seeklib.numerics.arrays import Array
@@ -57,6 +57,8 @@ def time_before(corpus: Corpus, period: Period) -> str:
     """What a period is compared with, such as "the 90 days before"."""
     start, end = period.bounds(corpus)
     days = (end - start) / ONE_DAY
+    if start == start.normalize() and end == start + ONE_YEAR:
+        return "the year before"
     return f"the {counted(days, 'day')} before" if days >= 2 else "the equally long time before"
 
 
