@@ -1,6 +1,7 @@
 """Results as figures, tables and plain sentences. The pages and the report show the same ones."""
 
 import html
+import importlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -80,6 +81,10 @@ def intervals(table: pd.DataFrame, value: str, x: str, colours: Any = BLUE, **la
         hovertemplate="%{x:.3f}<extra></extra>",
     )  # fmt: skip
     return rows_chart([trace], table.label, x, **layout)
+
+
+# Loaded now, because loading that module later would rebind the name of the function below.
+importlib.import_module("seeklib.views.network")
 
 
 def network(

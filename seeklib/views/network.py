@@ -1,0 +1,183 @@
+"""The one picture of a network: named dots in coloured groups, over their ties."""
+
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from scipy import sparse
+
+from seeklib.numerics.arrays import Array, Matrix
+from seeklib.views import BLUE, COLOURS, GREY, View, chart, safe
+
+_PALETTE = (*COLOURS, "#9467BD", "#A9744F", "#8DB600", "#E7298A", "#2EC4C4")
+_SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲", "triangle-down": "▼"}
+_LETTER = 6.6
+_LINE = 17
+"""The width of a letter and the height of a label, in pixels."""
+_LONGEST_LABEL = 30
+
+
+def spring_places(ties: Matrix) -> pd.DataFrame:
+    """An `x` and a `y` for each row of `ties`, with those that are tied close together."""
+    import networkx as nx
+
+    graph = nx.from_scipy_sparse_array((ties + ties.T).sign())
+    places = nx.spring_layout(graph, seed=0, k=2 / max(len(graph), 1) ** 0.5, method="energy")
+    return pd.DataFrame(list(places.values()), columns=["x", "y"])
+
+
+@dataclass
+class Network:
+    """`nodes` has `x`, `y` and `name`. A click gives a node's index: use numbers, as ids would undo pseudonyms.
+
+    Its optional columns are `group` (a key of `groups`), `weight` (the heaviest are larger, and named first), `note`
+    (shown on hovering), `highlighted` (ringed and named before all others) and `badge` (a rank, in a highlighted dot).
+    `ties` has weights, in the order of `nodes`. `groups` has names, in the order of their colours. If some are `lit`,
+    they all differ in colour and the rest fade. Labels do not overlap at `width` pixels or more. All text is plain.
+
+    >>> nodes = pd.DataFrame({"x": [0, 1], "y": [0, 1], "name": ["Ann", "Bo"]}, index=[7, 9])
+    >>> Network(nodes, Matrix([[0, 3], [0, 0]])).view("Ann knows Bo.").figure.data[-1].customdata
+    (7, 9)
+    """
+
+    nodes: pd.DataFrame
+    ties: Matrix | None = None
+    groups: Mapping[Any, str] = field(default_factory=dict)
+    lit: Collection[Hashable] = ()
+    most_names: int = 12
+    most_ties: int = 900
+    width: int = 560
+    height: int = 520
+
+    def __post_init__(self) -> None:
+        defaults = {"group": None, "weight": 1.0, "note": "", "highlighted": False, "badge": ""}
+        nodes = self.nodes.assign(**{name: value for name, value in defaults.items() if name not in self.nodes})
+        usual = np.clip(150 / max(len(nodes), 1) ** 0.5, 5, 15)
+        self.nodes = nodes.assign(size=usual * (0.7 + 0.7 * np.sqrt(nodes.weight / max(nodes.weight.max(), 1e-9))))
+        self.colours = {group: _PALETTE[place % len(_PALETTE)] for place, group in enumerate(self.groups)}
+        self._symbols = {group: list(_SYMBOLS)[place % len(_SYMBOLS)] for place, group in enumerate(self.groups)}
+        taken: set[str] = set()
+        for group in (group for group in self.groups if group in self.lit):
+            spare = chain([self.colours[group]], _PALETTE, (f"hsl({137 * turn % 360},60%,55%)" for turn in count()))
+            self.colours[group] = next(colour for colour in spare if colour not in taken)
+            taken.add(self.colours[group])
+
+    def view(self, finding: str, reading: str = "", **layout: Any) -> View:
+        """The picture. Its `reading` ends by saying so if ties were left out."""
+        lines, left_out = self._lines()
+        is_grouped = self.nodes.group.isin(list(self.groups))
+        dots = [self._dots(self.nodes[~is_grouped], None)]
+        dots += [self._dots(self.nodes[self.nodes.group.isin([group])], group) for group in self.groups]
+        traces = [*lines, *dots, self._rings()]
+        axes = {f"{axis}axis": {"visible": False, "range": self._range(axis)} for axis in "xy"}
+        layout = axes | {"showlegend": False, "dragmode": "pan", "annotations": self._labels()} | layout
+        figure = chart([trace for trace in traces if len(trace.x)], "", "", self.height, **layout)
+        return View(finding, figure, reading=f"{reading} {left_out}".strip())
+
+    def _range(self, axis: str) -> tuple[float, float]:
+        values = self.nodes[axis]
+        margin = 0.1 * (values.max() - values.min()) or 1
+        return values.min() - margin, values.max() + margin
+
+    def _lines(self) -> tuple[list[go.Scatter], str]:
+        """The strongest ties, and of equal ones the shortest, since long ones would bury the picture."""
+        if self.ties is None:
+            return [], ""
+        pairs = sparse.triu(self.ties.maximum(self.ties.T), 1, "coo")
+        pairs.eliminate_zeros()
+        places = self.nodes[["x", "y"]].to_numpy(float)
+        ends = np.stack([places[pairs.row], places[pairs.col], np.full((pairs.nnz, 2), np.nan)], axis=1)
+        drawn = np.lexsort([np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1), -pairs.data])[: self.most_ties]
+        grades = np.ones(len(drawn))
+        if len(np.unique(pairs.data)) > 1:
+            grades = np.ceil(3 * np.sqrt(pairs.data[drawn] / pairs.data.max()))
+        opacity = np.clip(5 / max(len(drawn), 1) ** 0.5, 0.2, 0.6)
+        lines = []
+        for grade in np.unique(grades):
+            x, y = ends[drawn[grades == grade]].reshape(-1, 2).T
+            line = {"color": f"rgba(140,148,160,{opacity:.2f})", "width": 0.8 * grade**1.3}
+            lines.append(go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip"))
+        if len(drawn) == pairs.nnz:
+            return lines, ""
+        kind = "strongest" if pairs.data.min() < pairs.data.max() else "shortest"
+        return lines, f"Of the {pairs.nnz:,} ties among them, the {len(drawn):,} {kind} are drawn."
+
+    def _dots(self, nodes: pd.DataFrame, group: Hashable) -> go.Scatter:
+        marker = {
+            "color": self.colours.get(group, GREY if self.groups else BLUE),
+            "symbol": self._symbols.get(group, "circle"),
+            "size": nodes["size"].to_numpy(),
+            "opacity": 0.3 if len(self.lit) and group not in self.lit else 0.9,
+            "line": {"width": 0},
+        }
+        return self._points(nodes, marker, mode="markers")
+
+    def _rings(self) -> go.Scatter:
+        nodes = self.nodes[self.nodes.highlighted]
+        ring = {"width": 3, "color": [self.colours.get(group, GREY if self.groups else BLUE) for group in nodes.group]}
+        marker = {"color": "#fff", "size": 18, "line": ring, "opacity": 1}
+        font = {"color": "#000", "size": 11}
+        return self._points(nodes, marker, mode="markers+text", text=safe(nodes.badge.fillna("")), textfont=font)
+
+    def _points(self, nodes: pd.DataFrame, marker: dict[str, Any], **more: Any) -> go.Scatter:
+        parts = zip(nodes.name, [self.groups.get(group, "") for group in nodes.group], nodes.note, strict=True)
+        hover = ["<br>".join(safe(filter(None, lines))) for lines in parts]
+        steady = {"marker": {"opacity": marker["opacity"]}, "textfont": {"color": "#000"}}
+        points = go.Scatter(x=nodes.x, y=nodes.y, marker=marker, hovertext=hover, hoverinfo="text", unselected=steady)
+        return points.update(customdata=nodes.index.tolist(), **more)
+
+    def _labels(self) -> list[dict[str, Any]]:
+        """In order of importance, each takes the first free side of its place, or is left to the hover."""
+        board = _Board(self._range("x"), self._range("y"), self.width - 20, self.height - 34)
+        nodes = self.nodes.sort_values("weight", ascending=False, kind="stable")
+        ringed = nodes[nodes.highlighted]
+        for node in ringed.itertuples():
+            board.keep_free(node.x, node.y)
+        for node in ringed.itertuples():
+            board.write(node.name, node.x, node.y, 12, "<b>{}</b>")
+        for group in sorted(self.groups, key=lambda group: group not in self.lit):
+            members = nodes[nodes.group.isin([group])]
+            if len(members):
+                colour = self.colours[group]
+                form = f'<span style="color:{colour}">{_SYMBOLS[self._symbols[group]]}</span> '
+                form += "<b>{}</b>" if group in self.lit or not len(self.lit) else "{}"
+                style = {"bordercolor": colour, "bgcolor": "rgba(255,255,255,0.88)", "font": {"color": "#222"}}
+                board.write(self.groups[group], members.x.median(), members.y.median(), 14, form, 24, **style)
+        enough = len(board.labels) + self.most_names
+        for node in nodes[~nodes.highlighted].head(4 * self.most_names).itertuples():
+            if len(board.labels) < enough:
+                board.write(node.name, node.x, node.y, node.size / 2 + 1)
+        return board.labels
+
+
+class _Board:
+    """Labels, and the boxes that they take up, in pixels."""
+
+    def __init__(self, across: tuple[float, float], up: tuple[float, float], width: int, height: int) -> None:
+        self._corner = np.array([across[0], up[0]])
+        self._size = np.array([width, height])
+        self._scale = self._size / (np.array([across[1], up[1]]) - self._corner)
+        self._boxes: list[tuple[Array, Array]] = []
+        self.labels: list[dict[str, Any]] = []
+
+    def keep_free(self, x: float, y: float) -> None:
+        self._boxes.append((((x, y) - self._corner) * self._scale, np.array([10, 10])))
+
+    def write(self, text: str, x: float, y: float, gap: float, form: str = "{}", extra: int = 0, **style: Any) -> None:
+        if not text:
+            return
+        text = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+        half = np.array([_LETTER * len(text) + extra, _LINE + extra / 6]) / 2
+        for side in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+            shift = side * (half + gap)
+            centre = ((x, y) - self._corner) * self._scale + shift
+            is_inside = (centre >= half).all() and (centre + half <= self._size).all()
+            if is_inside and all((abs(centre - other) >= half + reach).any() for other, reach in self._boxes):
+                self._boxes.append((centre, half))
+                place = {"x": x, "y": y, "xshift": shift[0], "yshift": shift[1], "showarrow": False}
+                self.labels.append(place | {"text": form.format(*safe([text]))} | style)
+                return
