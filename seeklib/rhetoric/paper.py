@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
-from sklearn.linear_model import RidgeClassifier
 
 from seeklib.classifier import Classifier, logistic, side_by_side, standardised, with_both_classes
-from seeklib.numerics.arrays import Array
+from seeklib.numerics.arrays import Array, Matrix, unit_rows
 from seeklib.rhetoric.context import Questions
 from seeklib.rhetoric.rhetid import RhetId
 from seeklib.text.topics import Topics
@@ -16,35 +14,50 @@ from seeklib.text.topics import Topics
 MOST_UNLABELLED = 30_000
 _LENGTHS_AND_CAPITALS = (r"(?s).", r"\S+", r"[A-Z]", r"\b[A-Z]{2,}\b", r"\d+")
 _MARKS = (r'["“”]', "!", r"\?", r"[?!]{2,}", r"\.\.\.|…", r"@\w", r"#\w", "https?://")
-LABEL_SCALE = 0.02
-"""With Y at 1, labelled rows of U simply copy their labels, and W learns nothing that holds for other rows."""
 
 
 @dataclass(eq=False)
 class Paper(Classifier):
-    """RhetId with `k` factors. `alpha` weighs the shared context, and `beta` the shift in sentiment."""
+    """RhetId with `k` factors. `alpha` weighs the shared context, and `beta` the shift in sentiment.
+
+    The labels shape the factors through the label term, whose Y is `label_scale`, and with `weigh_words` through P.
+    """
 
     label = "RhetId"
     FOLDS = 3
     alpha: float = 1.0
     beta: float = 1.0
     k: int = 50
+    label_scale: float = 100.0
+    weigh_words: bool = True
 
     def score(self, items: Questions, known: Array, labels: Array) -> Array:
+        count = len(items)
+        fitted = np.union1d(known, np.random.default_rng(self.random_state).permutation(count)[:MOST_UNLABELLED])
+        known, labels = with_both_classes(count, known, labels)
         posts, levels = items.words
-        rng = np.random.default_rng(self.random_state)
-        fitted = np.union1d(known, rng.permutation(len(items))[:MOST_UNLABELLED])
-        known, labels = with_both_classes(len(items), known, labels)
-        targets = np.zeros((len(items), 2))
-        targets[known, np.where(labels, 0, 1)] = LABEL_SCALE
+        if labels.all() or not labels.any() or not posts.nnz:
+            return np.full(count, 0.5)
+        if self.weigh_words:
+            posts = unit_rows(Matrix(posts.multiply(_word_weights(posts[known], labels))))
+        # Each class's column of Y has the same sum, or the factors would serve the commoner one.
+        targets = np.zeros((count, 2))
+        targets[known[labels], 0] = self.label_scale
+        targets[known[~labels], 1] = self.label_scale * labels.sum() / (~labels).sum()
         model = RhetId(self.k, self.alpha, self.beta, random_state=self.random_state)
-        model.fit(posts[np.concatenate([fitted, fitted + len(items)])], levels, targets[fitted])
-        latent = model.transform(posts)[: len(items)].astype(float)
-        if len(set(labels)) < 2 or not latent.any():
-            return np.full(len(items), 0.5)
-        # W is solved once more on folded-in rows, which have not seen their labels, with the classes weighed alike.
-        latent /= latent.std()
-        return expit(2 * RidgeClassifier(class_weight="balanced").fit(latent[known], labels).decision_function(latent))
+        model.fit(posts[np.concatenate([fitted, fitted + count])], levels, targets[fitted])
+        # Labelled rows of U copy their labels, so the classes are told apart on folded-in rows, which cannot.
+        latent = np.sqrt(model.transform(posts).astype(float))
+        latent /= max(latent.std(), 1e-12)
+        return logistic(np.hstack([latent[:count], latent[count:]]), known, labels, strength=0.003)
+
+
+def _word_weights(posts: Matrix, labels: Array) -> Array:
+    """Higher the more unevenly the two classes use a word, so that the factors are spent on words that tell."""
+    share = labels.mean()
+    yes = posts[labels].sign().sum(axis=0)
+    no = posts[~labels].sign().sum(axis=0)
+    return 0.3 + np.abs(np.log((yes + 3) / (no * share / (1 - share) + 3)))
 
 
 def topic_mixes(questions: Questions, seed: int) -> Array:
