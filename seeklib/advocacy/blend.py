@@ -7,14 +7,20 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit
 from sklearn.linear_model import Ridge
+from sklearn.preprocessing import normalize
 
 from seeklib.advocacy.accounts import Accounts
+from seeklib.advocacy.embedding import diffused, embedded
 from seeklib.advocacy.strategies import LABELS
 from seeklib.classifier import Classifier, standardised
 from seeklib.history.ties import FOLLOW, MENTION, REPLY, REPOST
-from seeklib.numerics.arrays import Array, Matrix, unit_rows
-from seeklib.numerics.solvers import leading_directions
+from seeklib.numerics.arrays import Array, Matrix
 
+NEARNESS_WEIGHTS = {"words": 1.0, "mentions": 0.6, "interactions": 0.9, "ties": 0.6}
+"""How much each embedding counts in choosing an account's neighbours."""
+DIRECT_WEIGHTS = {"words": 0.2, "mentions": 0.04, "interactions": 0.06, "ties": 0.04, "behaviour": 0.04}
+"""How much each counts in the regression, where the account's place among its neighbours has up to 1."""
+_SHARPNESS = 3
 DRIVER_LABELS = LABELS | {
     "repost_share": "Share of reposts",
     "echoed_posts": "Posts matched within a minute",
@@ -48,76 +54,66 @@ def lead(accounts: Accounts) -> pd.DataFrame:
     return values.mul(posts / (posts + 5), axis=0) / np.sqrt(max((values != 0).any().sum(), 1))
 
 
-def _embedded(counts: Matrix, k: int, idf_power: float, fewest_users: int, seed: int) -> Array:
-    """The main ways in which rows differ, learnt from every account, labelled or not. An empty row is average."""
-    users = np.bincount(counts.indices, minlength=counts.shape[1])
-    usable = users >= min(fewest_users, max(2, counts.shape[0] // 20))
-    idf = (usable * np.log((counts.shape[0] + 1) / np.maximum(users, 1)) ** idf_power).astype(np.float32)
-    counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
-    counts.eliminate_zeros()
-    rows = unit_rows(counts)
-    filled = (np.diff(rows.indptr) > 0).astype(np.float32)[:, None]
-
-    def centred(columns: Array) -> Array:
-        return filled * (columns - (filled * columns).sum(axis=0) / max(filled.sum(), np.float32(1)))
-
-    def likeness(columns: Array) -> Array:
-        return centred(rows @ (rows.T @ centred(columns)))
-
-    points = leading_directions(likeness, len(filled), k, np.random.default_rng(seed))
-    # Leaning on the strongest directions lets a handful of labels go further.
-    return filled * points * np.linalg.norm(points, axis=0) ** 0.5
-
-
-def _neighbourhoods(accounts: Accounts, given: bool) -> Matrix:
+def _contacts(accounts: Accounts, given: bool) -> Matrix:
     ties = accounts.ties(FOLLOW, MENTION, REPOST, REPLY, given=given)
     ties = (ties + ties.T).sign()
     return Matrix(ties + sparse.diags_array((np.diff(ties.indptr) > 0).astype(np.float32)))
 
 
-def _features(accounts: Accounts, seed: int) -> tuple[Array, Array]:
-    """The feature matrix, and the driver that each of its columns belongs to."""
-    words = _embedded(accounts.words(), 100, 0, 5, seed)
-    words /= np.maximum(np.linalg.norm(words, axis=1, keepdims=True), 1e-9)
-    conduct = behaviour(accounts)
-    blocks = {
-        "words": (words, 1.0),
-        "mentions": (_embedded(accounts.mentions(), 50, 0.5, 2, seed), 0.2),
-        "interactions": (_embedded(_neighbourhoods(accounts, given=False), 50, 1, 2, seed), 0.3),
-        "ties": (_embedded(_neighbourhoods(accounts, given=True), 50, 1, 2, seed), 0.2),
-        "": (conduct.to_numpy(), 0.2),
-    }
-    scaled = [block * np.sqrt(weight * len(block) / max((block**2).sum(), 1e-6)) for block, weight in blocks.values()]
-    drivers = [
-        driver for name, (block, _) in blocks.items() for driver in ([name] * block.shape[1] if name else conduct)
-    ]
-    return np.column_stack([*scaled, np.ones(len(words))]), np.array([*drivers, ""])
+def _weighted(block: Array, weight: float) -> Array:
+    """The mean squared length of its rows becomes `weight`."""
+    return block * np.sqrt(weight * len(block) / max((block**2).sum(), 1e-6))
+
+
+class Features:
+    """`matrix` has a row for each account: its embeddings, its behaviour, and its place among its neighbours."""
+
+    def __init__(self, accounts: Accounts, seed: int) -> None:
+        embeddings = {
+            "words": normalize(embedded(accounts.words(), 100, 0.5, 5, seed)),
+            "mentions": embedded(accounts.mentions(), 50, 0.5, 2, seed),
+            "interactions": embedded(_contacts(accounts, given=False), 50, 1, 2, seed),
+            "ties": embedded(_contacts(accounts, given=True), 50, 1, 2, seed),
+        }
+        self._embeddings = {name: _weighted(block, NEARNESS_WEIGHTS[name]) for name, block in embeddings.items()}
+        places, self._neighbours = diffused(np.hstack([*self._embeddings.values()]), accounts.activity.posts.to_numpy())
+        conduct = behaviour(accounts)
+        columns = np.hsplit(_weighted(conduct.to_numpy(), DIRECT_WEIGHTS["behaviour"]), conduct.shape[1])
+        blocks = {name: _weighted(block, DIRECT_WEIGHTS[name]) for name, block in embeddings.items()}
+        blocks |= dict(zip(conduct, columns, strict=True))
+        blocks |= {"place": places, "constant": np.ones((len(accounts), 1))}
+        self.matrix = np.hstack([*blocks.values()])
+        self._drivers = np.repeat(list(blocks), [block.shape[1] for block in blocks.values()])
+
+    def drivers(self, row: int, coefficients: Array) -> pd.Series:
+        """What each kind of evidence adds. Its place's push is shared out by what it has in common with neighbours."""
+        added = pd.Series(self.matrix[row] * coefficients).groupby(self._drivers).sum()
+        neighbours = self._neighbours[[row]]
+        common = pd.Series({name: (neighbours @ block @ block[row]).item() for name, block in self._embeddings.items()})
+        shares = common.clip(lower=0) / max(common.clip(lower=0).sum(), 1e-12)
+        return added.drop(["place", "constant"]).add(added["place"] * shares, fill_value=0)
 
 
 @dataclass(eq=False)
 class Blend(Classifier):
-    """Ridge regression on the strategies and on embeddings of the account's words, mentions and ties."""
+    """Ridge regression on the `Features`. Until an advocate is labelled, the `lead` ranks the accounts."""
 
     label = "Blend"
     NEEDS_LABELS = False
 
     def score(self, items: Accounts, known: Array, labels: Array) -> Array:
-        if labels.any():
-            return expit(3 * self._fitted(items, known, labels))
-        log_odds = lead(items).sum(axis=1).to_numpy() - 1
-        if len(known):  # while every label is a no, the lead stands, lowered for those like the rejected accounts
-            log_odds += self._fitted(items, known, labels)
+        log_odds = np.zeros(len(items)) if labels.any() else lead(items).sum(axis=1).to_numpy() - 1
+        if len(known):
+            features = items.derived(Features, self.random_state).matrix
+            log_odds = log_odds + features @ _coefficients(features, known, labels)
         return expit(log_odds)
 
     def drivers(self, items: Accounts, known: Array, labels: Array, row: int) -> pd.Series:
-        if not labels.any():
+        if not len(known):
             return lead(items).iloc[row]
-        features, drivers = items.derived(_features, self.random_state)
-        return pd.Series(3 * features[row] * _coefficients(features, known, labels)).groupby(drivers).sum().drop("")
-
-    def _fitted(self, items: Accounts, known: Array, labels: Array) -> Array:
-        features = items.derived(_features, self.random_state)[0]
-        return features @ _coefficients(features, known, labels)
+        features = items.derived(Features, self.random_state)
+        added = features.drivers(row, _coefficients(features.matrix, known, labels))
+        return added if labels.any() else added.add(lead(items).iloc[row], fill_value=0)
 
 
 def _coefficients(features: Array, known: Array, labels: Array) -> Array:
@@ -130,4 +126,6 @@ def _coefficients(features: Array, known: Array, labels: Array) -> Array:
     targets[known] = np.where(labels, 1, -1)
     rows = np.flatnonzero(weights)
     ridge = Ridge(min(0.2 + len(known) / 200, 1.5), fit_intercept=False)
-    return ridge.fit(features[rows], targets[rows], weights[rows]).coef_
+    coefficients = ridge.fit(features[rows], targets[rows], weights[rows]).coef_
+    # While every label is a no, the lead stands, and is only lowered for those like the rejected accounts.
+    return _SHARPNESS * coefficients if labels.any() else coefficients
