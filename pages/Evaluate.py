@@ -11,6 +11,7 @@ from seeklib.ui import evidence, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.pickers import remembered
 from seeklib.views import evaluation as views
+from seeklib.views import overview
 
 RIVALS = {"routing": "recent-answers", "foci": "aardvark", "experts": "experts-no-graph"}
 QUICK: dict[str, dict[str, Any]] = {
@@ -89,6 +90,7 @@ def postulates(visit: Visit, task: str) -> None:
         return
     tested = visit.fitted(timeliness)
     show.view(views.postulates(tested), "postulates")
+    show.view(lambda: overview.reply_counts(visit.corpus), "replies")
 
 
 with frame(
@@ -115,9 +117,7 @@ with frame(
         "The paper's claims": postulates if task in ("timely", "rhetorical") else None,
     }
     offered = {label: draw for label, draw in sections.items() if draw}
-    for tab, draw in zip(
-        st.tabs(list(offered), key=f"tabs of {task}", on_change="rerun"), offered.values(), strict=True
-    ):
+    for tab, draw in zip(show.tabs(*offered, name=f"of {task}"), offered.values(), strict=True):
         if tab.open:
             with tab, show.explaining():
                 draw(visit, task)

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from seeklib.rhetoric import METHODS
-from seeklib.rhetoric.context import hashtags_in
+from seeklib.rhetoric.context import Questions, hashtags_in
 from seeklib.rhetoric.detector import RhetoricDetector
-from seeklib.ui import evidence, pickers, show
+from seeklib.ui import address, evidence, pickers, reader, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.labelling import Labeller
 from seeklib.views import rhetoric
@@ -37,15 +37,19 @@ def settings(visit: Visit) -> tuple[str, dict[str, Any]]:
     return method, weights if method == "paper" else {}
 
 
-def card(visit: Visit, question: pd.Series) -> None:
+def card(visit: Visit, questions: Questions, question: pd.Series) -> None:
     display = visit.display
+    place = questions.ids.get_loc(question.id)
     before, asked = st.columns(2)
     with before.container(border=True, height="stretch", gap="xsmall"):
         show.aside("The author's previous message")
-        show.text(display.quote(question.previous_message) or "(none)")
+        if questions.previous[place] >= 0:
+            reader.one(visit, questions.previous[place])
+        else:
+            show.text("(none)")
     with asked.container(border=True, height="stretch", gap="xsmall"):
-        show.aside(f"The question, from {display.names([question.author_id])[0]}")
-        show.finding(display.quote(question.text))
+        show.aside("The question")
+        reader.one(visit, questions.rows[place])
     cues = [
         f"Words that point to {side}: {display.words(', '.join(words.split()))}"
         for side in ("rhetorical", "sincere")
@@ -64,7 +68,7 @@ with frame(
     labeller = Labeller(visit, "rhetorical", visit.decisions.rhetorical, "Rhetorical", "A real question")
     ranking = visit.computed(RhetoricDetector.ranking, detector).set_index("id", drop=False)
     show.finding(rhetoric.summary(detector))
-    show.notes([*detector.notes, *[rhetoric.NO_LABEL_ACCURACY] * (len(detector.labels) < 50)])
+    show.notes([*detector.notes, rhetoric.NO_LABEL_ACCURACY] if len(detector.labels) < 50 else detector.notes)
 
     listed, queue, motives, files = show.tabs(
         "Questions", "Labelling queue", "Why people ask them", "Import, export and audit"
@@ -110,9 +114,10 @@ with frame(
                 "questions",
                 prominent=True,
             )
+            address.include("question")
             item = memory["question"] if memory.get("question") in ranking.index else ranking.index[0]
             with detail:
-                card(visit, ranking.loc[item])
+                card(visit, detector.questions, ranking.loc[item])
                 left, right = st.columns(2)
                 with left:
                     show.text("Set aside as rhetorical." if ranking.set_aside[item] else "Kept as a real question.")
@@ -122,7 +127,7 @@ with frame(
     if queue.open:
         with queue:
             if (item := labeller.next_in(detector.queue())) is not None:
-                card(visit, ranking.loc[item])
+                card(visit, detector.questions, ranking.loc[item])
             labeller.queue_controls(item)
     if motives.open:
         with motives, show.explaining():
@@ -132,4 +137,9 @@ with frame(
             labeller.files()
             st.divider()
             sincere = detector.labels.index[~detector.labels].intersection(ranking.index)
-            labeller.audit(sincere, NO, "questions labelled as real", lambda item: card(visit, ranking.loc[item]))
+            labeller.audit(
+                sincere,
+                NO,
+                "questions labelled as real",
+                lambda item: card(visit, detector.questions, ranking.loc[item]),
+            )

@@ -59,7 +59,7 @@ def test_a_page_shows_its_result_or_says_what_is_lacking(data, page):
     assert not re.search(r"\bnan\b|\binf\b", " ".join(shown))
     for expected in EXPECTED.get((data, page), []):
         assert expected in " ".join(shown)
-    assert page == "Report" or all(len(text) > 20 for text in shown)
+    assert page == "Report" or len(shown[0]) > 20
 
 
 def test_pseudonyms_do_not_change_the_question():

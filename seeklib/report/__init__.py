@@ -50,7 +50,7 @@ def _health(analysis: Analysis, display: Display) -> Iterator[View]:
 
 def _expertise(analysis: Analysis, display: Display) -> Expertise:
     if analysis.history.answers.empty:
-        raise SeeklibError(overview.NO_ANSWERS)
+        raise SeeklibError(overview.why_no_answers(analysis.corpus))
     return Expertise(analysis.router("experts").ranker, display)  # type: ignore[arg-type]
 
 

@@ -12,7 +12,7 @@ from seeklib import report
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress, silent
-from seeklib.ui import jobs, navigation, opening, show
+from seeklib.ui import address, jobs, navigation, opening, show
 from seeklib.views import TABLE_STYLE
 from seeklib.views.display import Display
 from seeklib.workspace.communities import Community
@@ -77,10 +77,13 @@ def _visit() -> Visit:
     community, corpus = opening.chosen()
     visit = Visit.as_decided(corpus, community.decided_by)
     visit.community = community
+    return visit
+
+
+def _apply_choices(visit: Visit) -> None:
     if "terms" in visit.memory:
         visit.campaign = visit.campaign_of(visit.memory["terms"] or "")
     visit.word_lists = visit.memory.get("word_lists", visit.word_lists)
-    return visit
 
 
 def _sidebar(visit: Visit) -> None:
@@ -112,6 +115,7 @@ def frame(title: str, purpose: str) -> Iterator[Visit]:
         st.stop()
     with st.sidebar:
         _sidebar(visit)
-    with show.explaining():
+    with address.kept_in_step(title, visit.memory, show.is_hidden()), show.explaining():
+        _apply_choices(visit)
         opening.ask_about_decisions(visit.community, visit.corpus)
         yield visit

@@ -75,8 +75,8 @@ def wanted(visit: Visit) -> Search:
 def person_id(visit: Visit, who: str) -> str:
     """The id for an id, a name or a pseudonym."""
     if number_or_nobody(visit.corpus, who) < 0:
-        key = visit.display_for(pseudonyms=True).key()
-        who = next(iter(key.person_id[key.pseudonym.str.lower() == who.strip().lower()]), who)
+        with suppress(SeeklibError):
+            who = visit.history.people.ids.get(visit.display_for(pseudonyms=True).find(who), who)
     return visit.history.people.ids[person_number(visit.corpus, who)]
 
 

@@ -13,7 +13,7 @@ from seeklib.base.phrases import day
 from seeklib.evaluation.setup import time_split
 from seeklib.history.history import History, Question
 from seeklib.numerics.arrays import Array, best
-from seeklib.ui import show
+from seeklib.ui import address, show
 from seeklib.ui.frame import Visit
 from seeklib.views.display import Display
 
@@ -30,8 +30,10 @@ def stored(visit: Visit, name: str, value: Any, encode: Callable[[Any], Any] = l
 
 
 def remembered(visit: Visit, name: str, default: Any) -> dict[str, Any]:
-    """Arguments that tie a widget to `visit.memory[name]`, which other pages may set too."""
-    key, memory = visit.key(name), visit.memory
+    """Arguments that tie a widget to `visit.memory[name]`, which other pages and the address may set too."""
+    key = visit.key(name)
+    memory = visit.memory
+    address.include(name)
     st.session_state[key] = memory.setdefault(name, default)
     return {"key": key, "on_change": lambda: memory.update({name: st.session_state[key]})}
 
@@ -116,7 +118,10 @@ def _distinct_names(display: Display, ids: Sequence[str]) -> dict[str, str]:
 
 def one_of(visit: Visit, label: str, ids: Sequence[str]) -> str:
     """One of a few people: the one chosen on any page if they are among them, else the first."""
-    memory, key, names = visit.memory, visit.key(f"person {label}"), _distinct_names(visit.display, ids)
+    memory = visit.memory
+    key = visit.key(f"person {label}")
+    names = _distinct_names(visit.display, ids)
+    address.include("person")
     st.session_state[key] = memory["person"] if memory.get("person") in ids else ids[0]
     return st.selectbox(
         label,

@@ -25,6 +25,12 @@ def posts(
     _read(visit, np.asarray(rows, int), name, query, size)
 
 
+def one(visit: Visit, row: int) -> None:
+    """A single post, as part of something else. A long one scrolls."""
+    post = posts_html(visit.display, np.array([row]), partial(links.href, visit))
+    st.html(f'<div style="max-height:16em;overflow-y:auto">{post}</div>')
+
+
 def thread(visit: Visit, row: int, query: str = "") -> None:
     """The whole thread of the post in `row`, open at that post."""
     rows = thread_of(visit.corpus, row)

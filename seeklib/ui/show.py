@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from seeklib.base.errors import SeeklibError
+from seeklib.ui import address
 from seeklib.views import View, exports, safe, table_html
 
 _TITLE_HEIGHT = 70
@@ -143,9 +144,11 @@ def clicked(name: str) -> Any:
     return next((point["customdata"] for point in points if "customdata" in point), None)
 
 
-def tabs(*labels: str) -> list[Any]:
+def tabs(*labels: str, name: str = "") -> list[Any]:
     """Only the open tab's content needs computing: check `.open`."""
-    return list(st.tabs(labels, key=f"tabs {labels[0]}", on_change="rerun"))
+    key = f"tabs {name or labels[0]}"
+    address.include_tabs(key)
+    return list(st.tabs(labels, key=key, on_change="rerun"))
 
 
 def distinct(labels: Mapping[Any, str]) -> dict[Any, str]:

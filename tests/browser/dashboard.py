@@ -8,14 +8,16 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from urllib.request import urlopen
 
 from playwright.sync_api import sync_playwright
 
+from seeklib.ui.navigation import PAGES
 from tests.oracles import missing
 
 PATIENCE_MS = 240_000
-PATHS = ("", "Data", "Inbox", "Route", "Foci", "Experts", "Advocates", "Rhetorical", "Evaluate", "Report")
+PATHS = ["" if path == "app.py" else Path(path).stem for path, _ in PAGES.values()]
 
 
 def free_port():

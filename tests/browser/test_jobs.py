@@ -127,3 +127,18 @@ def test_five_visitors_get_their_own_data_and_answers(visit, forum):
             visitor.type("Question", planted.SUBJECTS[subject])
         firsts = [visitor.column(2)[0] for visitor in visitors]
     assert firsts == [f"v{number}_{subject}_expert" for number, subject in enumerate(subjects)]
+
+
+def test_the_address_reopens_a_view_and_back_returns_to_it(visit):
+    store(Corpus(**planted.forum(60)))
+    with server() as address:
+        visitor = visit(address)
+        visitor.open("Route")
+        visitor.type("Question", "Which </script> flour?")
+        ranking = visitor.press("Methods side by side", "tab")
+        reopened = visit(address)
+        assert reopened.open(visitor.page.url.removeprefix(f"{address}/")) == ranking
+        assert reopened.page.get_by_label("Question", exact=True).input_value() == "Which </script> flour?"
+        visitor.press("People", "link")
+        visitor.page.go_back()
+        assert visitor.settle() == ranking
