@@ -110,7 +110,7 @@ def test_dates_without_times_give_no_minutes_or_hours():
     sentence = routing.wait_sentence(router.wait("Which compost?"))
     shown = routing.ranking(router.rank("Which compost?"), Display(corpus)).table
     assert sentence.startswith("If an answer comes, expect it in under a day")
-    assert "under a day" in set(shown["Usually replies in"])
+    assert "under a day" in set(shown["Median reply time"])
     assert not any(word in sentence + shown.to_csv() for word in ("minute", "hour", "UTC"))
     assert any("only to the day" in note for note in router.notes())
 

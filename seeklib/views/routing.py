@@ -50,7 +50,7 @@ def ranking(ranked: pd.DataFrame, display: Display, answered: list[str] | None =
         "Rank": ranked["rank"],
         "Person": names,
         "Match": ranked.score.map(percent),
-        "Usually replies in": [span(wait, resolution) if wait >= 0 else "" for wait in ranked.usual_reply_minutes],
+        "Median reply time": [span(wait, resolution) if wait >= 0 else "" for wait in ranked.usual_reply_minutes],
         "Why": ranked.reasons.map(display.sentence),
     }
     if answered is not None:
