@@ -15,19 +15,24 @@ from seeklib.base.paths import SAMPLE_CAMPAIGN, SAMPLE_NAME
 from seeklib.base.progress import Progress, silent
 from seeklib.community import inbox
 from seeklib.community.merging import merged
+from seeklib.community.similar import SimilarQuestions
+from seeklib.community.verdicts import corrected
 from seeklib.corpus import Corpus
+from seeklib.history import chat
 from seeklib.history.history import History
 from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.context import HASHTAGS
 from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.routing.router import Router
 from seeklib.text.lexicons import WordLists
+from seeklib.text.meaning import SentenceModel, is_here
 from seeklib.views.display import Display
 from seeklib.workspace import database
 from seeklib.workspace.cache import DiskCache
-from seeklib.workspace.decisions import Decisions
+from seeklib.workspace.decisions import INFER_REPLIES, Decisions
 
 Result = TypeVar("Result")
+MEANING = "sentence model"
 _SECRET_OF_THIS_RUN = secrets.token_hex()
 
 
@@ -41,6 +46,14 @@ def _pseudonym_secret() -> str:
 
 def _merged(corpus: Corpus, pairs: tuple[tuple[str, str], ...]) -> Corpus:
     return merged(corpus, dict(pairs))
+
+
+def _similar(corpus: Corpus, meaning: str | None, store: Path, progress: Progress) -> SimilarQuestions:
+    return SimilarQuestions(corpus, corpus.derived(_sentence_model, meaning), store, progress)
+
+
+def _sentence_model(corpus: Corpus, name: str | None) -> SentenceModel | None:
+    return SentenceModel(name) if name else None
 
 
 def tuned_method(task: str) -> str:
@@ -64,15 +77,40 @@ class Analysis:
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By routing method, or "rhetorical paper" and the like."""
     cache: DiskCache = field(default_factory=DiskCache)
+    meaning: str | None = None
+    """The name or folder of a sentence model on this machine, or None to match by words alone."""
+    uncorrected: Corpus | None = None
+    """`corpus` before the analyst's verdicts and overruled links."""
 
     @classmethod
-    def as_decided(cls, corpus: Corpus, community: int | None) -> Self:
-        """With the decisions, merged accounts and settings of the community with this id, on its usual campaign."""
+    def as_decided(
+        cls,
+        corpus: Corpus,
+        community: int | None,
+        infer_replies: bool | None = None,
+        progress: Progress = silent,
+        refit: bool = False,
+    ) -> Self:
+        """With a chat's replies inferred, and all that is stored for the community with this id, on its usual campaign.
+
+        `infer_replies` overrules the community's switch. With `refit`, `corpus` has even the newest corrections.
+        """
         analysis = cls(corpus)
-        if community is not None:
-            analysis.decisions = decisions = Decisions(corpus, community)
+        decisions = None if community is None else Decisions(corpus, community)
+        if infer_replies is None:
+            infer_replies = decisions.setting(INFER_REPLIES, True) if decisions else True
+        corpus = analysis.corpus = (
+            analysis._with_replies(progress) if infer_replies else corpus.derived(chat.without_inferred)
+        )
+        if decisions:
             if decisions.merged:
-                analysis.corpus = decisions.corpus = corpus.derived(_merged, tuple(decisions.merged.items()))
+                corpus = corpus.derived(_merged, tuple(decisions.merged.items()))
+            analysis.decisions = decisions
+            analysis.uncorrected = corpus
+            corrections = decisions.corrections() if refit else decisions.learnt(corpus)
+            analysis.corpus = decisions.corpus = corpus.derived(corrected, corrections)
+            if (meaning := decisions.setting(MEANING)) and is_here(meaning):
+                analysis.meaning = meaning
             analysis.hashtags = tuple(decisions.setting("hashtags", HASHTAGS))
             analysis.settings = {
                 method: {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
@@ -80,6 +118,34 @@ class Analysis:
             }
         analysis.campaign = analysis.usual_campaign()
         return analysis
+
+    def _with_replies(self, progress: Progress) -> Corpus:
+        corpus = self.corpus
+        if not corpus.derived(chat.lacks_replies):
+            return corpus
+        links = self.fitted(chat.infer_replies, progress)
+        return corpus.cached(chat.with_replies, (), lambda: chat.with_replies(corpus, links))
+
+    @property
+    def current(self) -> Corpus:
+        """`corpus` with even the newest corrections, which the models may not have learnt. The rows are the same."""
+        if self.decisions is None or self.uncorrected is None:
+            return self.corpus
+        return self.uncorrected.derived(corrected, self.decisions.corrections())
+
+    @property
+    def sentence_model(self) -> SentenceModel | None:
+        """None unless matching by meaning is switched on. Its vectors belong in `vectors_folder`."""
+        return self.corpus.derived(_sentence_model, self.meaning)
+
+    def similar(self, progress: Progress = silent) -> SimilarQuestions:
+        """By meaning if that is switched on, else by words."""
+        arguments = self.meaning, self.vectors_folder
+        return self._run(
+            (_similar, arguments),
+            lambda progress: self.corpus.derived(_similar, *arguments, progress=progress),
+            progress,
+        )
 
     def fitted(self, fit: Callable[..., Result], progress: Progress = silent, **arguments: Any) -> Result:
         """`fit(corpus, progress=progress, **arguments)`, from memory, else from disk, else anew."""

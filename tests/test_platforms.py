@@ -23,7 +23,7 @@ def load(tmp_path):
         for path, content in zip(paths, contents, strict=True):
             content = "\n".join(map(json.dumps, content)) if isinstance(content, list) else content
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return seeklib.load(paths)
+        return seeklib.load(paths, infer_replies=False)
 
     return written
 

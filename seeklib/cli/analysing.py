@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
-from seeklib.analysis import Analysis
+from seeklib.analysis import MEANING, Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress
 from seeklib.cli import data
@@ -22,8 +22,9 @@ from seeklib.readers.files import on_disk
 from seeklib.readers.rows import Options
 from seeklib.rhetoric.context import HASHTAGS, hashtags_in
 from seeklib.text.lexicons import WordLists
+from seeklib.text.meaning import DEFAULT_MODEL, SentenceModel
 from seeklib.views.labels import import_problems
-from seeklib.workspace import additions, communities, matching
+from seeklib.workspace import additions, communities, database, matching
 
 _LABEL_TABLES = {"advocates": "advocates", "report": "advocates", "rhetorical": "rhetorical", "inbox": "rhetorical"}
 
@@ -43,9 +44,15 @@ def _analysis(options: Namespace) -> Analysis:
     given = vars(options).get
     corpus = data.load(options)
     if given("labels") and options.command not in ("inbox", "report"):
-        analysis = Analysis(corpus)
-    else:
-        analysis = _as_decided(corpus, options)
+        community = None
+    elif (stored := data.stored_community(options)) and not options.decisions_of:
+        community = stored.decided_by
+    elif (community := _deciding_community(corpus, options)) is not None:
+        corpus = additions.with_side_tables(corpus, community)
+    with progress_bar() as progress:
+        analysis = Analysis.as_decided(corpus, community, options.infer_replies, progress, refit=True)
+    if "meaning" in options:
+        _choose_meaning(analysis, options)
     if given("labels"):
         table = _LABEL_TABLES.get(given("task") or options.command)
         if not table:
@@ -64,14 +71,23 @@ def _analysis(options: Namespace) -> Analysis:
     return analysis
 
 
-def _as_decided(corpus: Corpus, options: Namespace) -> Analysis:
-    stored = data.stored_community(options)
-    if stored and not options.decisions_of:
-        return Analysis.as_decided(corpus, stored.decided_by)
-    community = _deciding_community(corpus, options)
-    if community is None:
-        return Analysis.as_decided(corpus, None)
-    return Analysis.as_decided(additions.with_side_tables(corpus, community), community)
+def _choose_meaning(analysis: Analysis, options: Namespace) -> None:
+    decisions = analysis.decisions
+    remembered = decisions.setting(MEANING) if decisions else None
+    if options.meaning is None and not options.model:
+        if remembered and not analysis.meaning:
+            say(
+                f"The sentence model {remembered} is gone, so words alone are matched. --meaning fetches it.",
+                aside=True,
+            )
+        return
+    analysis.meaning = None
+    if options.meaning is not False:
+        analysis.meaning = SentenceModel(options.model or remembered or DEFAULT_MODEL, bool(options.meaning)).name
+    is_stored = data.stored_community(options) is not None
+    if decisions and is_stored and analysis.meaning != remembered and database.is_writable():
+        decisions.set_setting(MEANING, analysis.meaning)
+        say(f"From now on, this community is matched by {'meaning' if analysis.meaning else 'words'}.", aside=True)
 
 
 def _deciding_community(corpus: Corpus, options: Namespace) -> int | None:

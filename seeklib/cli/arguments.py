@@ -78,7 +78,8 @@ def _question_commands(commands: Any) -> None:
     similar = _command(commands, "similar.similar", "List the ten earlier questions most like each from a time on.")
     similar.add_argument("--since", required=True, metavar="TIME", dest="start")
     _output(similar)
-    _meaning(similar)
+    for command in (ask, route, inbox, similar):
+        _meaning(command)
 
     rhetorical = _command(commands, "modelling.rhetorical", "Score every question as rhetorical.")
     rhetorical.add_argument("--hashtags", metavar="TAGS", help="hashtags that label a question as rhetorical")
@@ -112,6 +113,7 @@ def _result_commands(commands: Any) -> None:
     _output(evaluate, required=False)
     _method(evaluate, "only these, separated by commas")
     _labels(evaluate, "the task's items")
+    _meaning(evaluate)
 
     report = _command(commands, "modelling.report", "Write a report for people who do not code.")
     report.add_argument("--real-names", action="store_true", help="name people, and quote and link their posts")
@@ -151,6 +153,11 @@ def _command(
         "--header-row", type=_whole_number, metavar="N", help="the row with the columns' names, from 1"
     )
     reading.add_argument("--private-messages", action="store_true", help="read Slack's direct messages too")
+    reading.add_argument(
+        "--infer-replies",
+        action=argparse.BooleanOptionalAction,
+        help="in a chat, find the replies given outside threads (default: the Inbox's switch, or on)",
+    )
     reading.add_argument("--as-of", metavar="TIME", help="take this as now, and leave out later posts")
     return command
 
@@ -171,7 +178,11 @@ def _seed(command: argparse.ArgumentParser) -> None:
 
 
 def _meaning(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--meaning", action="store_true", help="match by meaning; fetches a sentence model once")
+    command.add_argument(
+        "--meaning",
+        action=argparse.BooleanOptionalAction,
+        help="match by meaning; fetches a sentence model once, and a stored community remembers the choice",
+    )
     command.add_argument("--model", metavar="NAME", help="another sentence model: a Hugging Face name, or a folder")
 
 

@@ -9,10 +9,12 @@ from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.cli.terminal import progress_bar, say
 from seeklib.corpus import Corpus
+from seeklib.history import chat
 from seeklib.readers import Loaded
 from seeklib.readers.rows import Options
 from seeklib.workspace import additions, communities, reading
 from seeklib.workspace.communities import Community
+from seeklib.workspace.decisions import INFER_REPLIES, set_setting
 
 
 def stored_community(options: Namespace) -> Community | None:
@@ -27,6 +29,7 @@ def stored_community(options: Namespace) -> Community | None:
 
 
 def load(options: Namespace) -> Corpus:
+    """As it was read or stored, with nothing inferred or decided."""
     if community := stored_community(options):
         corpus = additions.reopen(community)
         return corpus.as_of(options.as_of) if options.as_of else corpus
@@ -52,12 +55,29 @@ def _read(options: Namespace) -> Loaded:
     return replace(loaded, corpus=loaded.corpus.as_of(options.as_of)) if options.as_of else loaded
 
 
+def _understood(options: Namespace) -> Corpus:
+    """With a chat's replies inferred and, for a stored community, with what was decided on it."""
+    corpus = load(options)
+    with progress_bar() as progress:
+        if community := stored_community(options):
+            from seeklib.analysis import Analysis  # slow to import
+
+            return Analysis.as_decided(corpus, community.decided_by, options.infer_replies, progress, refit=True).corpus
+        return chat.without_inferred(corpus) if options.infer_replies is False else chat.linked(corpus, progress)
+
+
+def _remember_switch(community: Community, options: Namespace) -> None:
+    if options.infer_replies is not None:
+        set_setting(community.decided_by, INFER_REPLIES, options.infer_replies)
+
+
 def convert(options: Namespace) -> None:
-    say("\n".join(map(str, load(options).save(options.out))))
+    say("\n".join(map(str, _understood(options).save(options.out))))
 
 
 def add(options: Namespace) -> None:
     added = reading.add(options.name, _read(options), _reading(options))
+    _remember_switch(added.community, options)
     say(f"Added {counted(added.posts, 'post')} to '{added.community.name}', {added.new:,} of them new.")
 
 
@@ -66,7 +86,9 @@ def app(options: Namespace) -> None:
 
     if options.data or options.as_of:
         options.data = options.data or ["sample"]
-        communities.mark_used(_to_open(options))
+        community = _to_open(options)
+        communities.mark_used(community)
+        _remember_switch(community, options)
     serve(options.port, open_browser=not options.no_browser)
 
 
@@ -82,7 +104,7 @@ def _to_open(options: Namespace) -> Community:
 
 
 def inspect(options: Namespace) -> None:
-    corpus = load(options)
+    corpus = _understood(options)
     others = {table: len(rows) for table, rows in corpus.tables.items() if table != "posts"}
     facts = (
         corpus.summary() | others | {"formats": corpus.formats, "synthetic": corpus.synthetic, "digest": corpus.digest}
@@ -93,7 +115,7 @@ def inspect(options: Namespace) -> None:
     facts |= {"formats": ", ".join(corpus.formats), "synthetic": "yes" if corpus.synthetic else None}
     say(
         "\n".join(
-            f"{name:<11}{f'{value:,}' if isinstance(value, int) else value}"
+            f"{name:<18}{f'{value:,}' if isinstance(value, int) else value}"
             for name, value in facts.items()
             if value is not None
         )

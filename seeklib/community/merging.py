@@ -41,7 +41,7 @@ def merged(corpus: Corpus, merges: Mapping[str, str]) -> Corpus:
     final = final_ids(merges)
     if not final:
         return corpus
-    other = corpus._changed()
+    other = corpus.copy()
     other.posts = _renamed(corpus.posts, ["author_id", "target_id"], final)
     ties = _renamed(corpus.ties, ["source", "target"], final)
     followed_twice = ties.duplicated() & (ties.kind == "follow")

@@ -1,12 +1,14 @@
-"""The analyst's word on what is a question, and what it says about posts that are much the same."""
+"""The analyst's word on inferred replies and on what is a question, and what it says about posts much the same."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from seeklib.corpus import Corpus
 from seeklib.corpus.posts import positions
+from seeklib.history.chat import without_inferred
 from seeklib.history.history import History
 from seeklib.numerics.arrays import Matrix, unit_rows
 
@@ -14,6 +16,25 @@ _LEAST_COSINE = 0.25
 _LEAST_SHARED_WORDS = 4
 _CONVINCES = 0.25
 """The sum of squared cosines that turns a flag: one verdict on a post 0.5 alike, or four at 0.25."""
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """Post ids: those whose inferred link is wrong, those that are questions, and those that are none."""
+
+    overruled: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    not_questions: tuple[str, ...] = ()
+
+
+def corrected(corpus: Corpus, corrections: Corrections) -> Corpus:
+    """`corpus` with the `corrections`; the same object if they change nothing."""
+    other = without_inferred(corpus, corrections.overruled) if corrections.overruled else corpus
+    verdicts = dict.fromkeys(corrections.questions, True) | dict.fromkeys(corrections.not_questions, False)
+    if verdicts and not (flags := corrected_questions(corpus, verdicts)).equals(corpus.posts.is_question):
+        other = other.copy()
+        other.posts = other.posts.assign(is_question=flags)
+    return other
 
 
 def corrected_questions(corpus: Corpus, verdicts: Mapping[str, bool]) -> pd.Series:

@@ -36,7 +36,8 @@ class Corpus(DerivedCache):
     messages, `notes` are those taken while reading, and `date_order` settles dates such as 01/02/2024.
 
     `posts` is in time order, `parents` holds the row that each post replies to, or -1, `now` is the time of the last
-    post, and `notes` says what was mended or skipped.
+    post, and `notes` says what was mended or skipped. `posts.reply_inferred` says that a post's `reply_to` was inferred
+    in a chat, and not given by the export; such a post keeps the kind "post".
 
     >>> posts = pd.DataFrame({
     ...     "post_id": ["2", "1"], "author_id": ["bob", "ann"], "created_at": ["2024-05-02", "2024-05-01"],
@@ -135,11 +136,11 @@ class Corpus(DerivedCache):
         >>> list(checked.rows.id), checked.unmatched, checked.skipped.to_numpy().tolist()
         (['ann'], ['@cy'], [['bob', 'no yes-or-no label']])
         """
-        return side_tables.report(table, rows, self._changed()._resolved(table, rows), self.posts)
+        return side_tables.report(table, rows, self.copy()._resolved(table, rows), self.posts)
 
     def match(self, table: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
         """`rows` checked as `table`, with handles turned into ids, and which of them match the posts."""
-        rows = side_tables.usable(table, self._changed()._resolved(table, rows), Notes())
+        rows = side_tables.usable(table, self.copy()._resolved(table, rows), Notes())
         return rows, side_tables.matches(table, rows, self.posts).all(axis=1)
 
     def adding(self, table: str, rows: pd.DataFrame) -> "Corpus":
@@ -150,12 +151,13 @@ class Corpus(DerivedCache):
             id  label
         0  ann   True
         """
-        other = self._changed()
+        other = self.copy()
         added = side_tables.usable(table, other._resolved(table, rows), other.notes)
         other._set_latest(table, [getattr(self, table), added])
         return other
 
-    def _changed(self) -> "Corpus":
+    def copy(self) -> "Corpus":
+        """A corpus that shares these tables and nothing derived from them. Replace its tables; never edit them."""
         other = copy.copy(self)
         other.notes = Notes(self.notes)
         vars(other).pop("digest", None)
@@ -173,7 +175,10 @@ class Corpus(DerivedCache):
         for table, rows in self.tables.items():
             for name in rows:
                 column = rows[name]
-                if name in LINKING_AIDS and column.isna().all():
+                is_unused = (
+                    column.isna().all() if name in LINKING_AIDS else name == "reply_inferred" and not column.any()
+                )
+                if is_unused:  # so that workspaces from before these columns still know their exports
                     continue
                 digest.update(f"{table}.{name}".encode() + np.packbits(column.isna()).tobytes())
                 if column.dtype == "str":
@@ -189,7 +194,7 @@ class Corpus(DerivedCache):
         >>> len(Corpus(posts).as_of("2024-05-15").posts)
         1
         """
-        then = self._changed()
+        then = self.copy()
         then.now = moment(time)
         then.posts = self.posts[self.posts.created_at <= then.now]
         if then.posts.empty:
@@ -210,7 +215,7 @@ class Corpus(DerivedCache):
         return self.people.name.reindex(rows).set_axis(person_ids.index).fillna(person_ids)
 
     def summary(self) -> dict[str, Any]:
-        """The numbers of posts, authors, replies, reposts and questions, and the earliest and latest time.
+        """The numbers of posts, authors, replies (given, and inferred), reposts and questions; first and last time.
 
         >>> summary = Corpus(pd.DataFrame({"author_id": ["ann"], "created_at": "2024-05-01", "text": "Why?"})).summary()
         >>> summary["questions"], summary["latest"]
@@ -223,6 +228,7 @@ class Corpus(DerivedCache):
             "posts": len(self.posts),
             "authors": self.posts.author_id.nunique(),
             "replies": int((kinds == "reply").sum()),
+            "inferred_replies": int(self.posts.reply_inferred.sum()),
             "reposts": int((kinds == "repost").sum()),
             "questions": int(self.posts.is_question.sum()),
             "earliest": earliest,

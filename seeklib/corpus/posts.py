@@ -54,7 +54,8 @@ def mend(posts: pd.DataFrame, notes: Notes) -> None:
         posts["reply_to"] = posts.reply_to.mask(adopted, posts.thread_id)
         # A part that was stored before its thread was known took such a post for a thread's first.
         posts["is_question"] = posts.is_question.mask(adopted & (stated == "post"), False)
-    is_reply = stated.isin(REPLY_WORDS) | posts.reply_to.notna()
+    posts["reply_inferred"] = posts.reply_inferred.fillna(False).astype(bool) & posts.reply_to.notna() & ~is_repost
+    is_reply = (stated.isin(REPLY_WORDS) | posts.reply_to.notna()) & ~posts.reply_inferred
     posts["kind"] = pd.Categorical.from_codes(np.select([is_repost, is_reply], [2, 1], 0), dtype=KINDS)
     # A repost's own text is cut short or empty, so it takes the original's text and tags.
     _take_in_place(posts, ["text", "tags"], _originals(posts))

@@ -15,6 +15,7 @@ COLUMNS = {
         "post_id": "id", "author_id": "id", "created_at": "time", "text": "text", "reply_to": "id", "repost_of": "id",
         "kind": "name", "target_id": "id", "channel": "name", "tags": "words", "score": "number", "accepted": "flag",
         "is_question": "flag", "closed": "flag", "url": "name", "thread_id": "id", "other_ids": "name",
+        "reply_inferred": "flag",
     },
     "people": {
         "person_id": "id", "name": "name", "full_name": "name", "followers": "number", "topics": "words", "bot": "flag",

@@ -14,6 +14,7 @@ from seeklib.base.progress import Progress, silent, track
 from seeklib.corpus import Corpus
 from seeklib.corpus.notes import Notes
 from seeklib.corpus.times import AmbiguousDatesError, DateOrder
+from seeklib.history import chat
 from seeklib.readers import detect, table
 from seeklib.readers.archives import Unpacker
 from seeklib.readers.errors import EncodingError, MissingColumnsError, Preview, UnrecognisedError, blaming, showing
@@ -58,14 +59,16 @@ def load(
     date_order: DateOrder | None = None,
     header_row: int | None = None,
     private: bool = False,
+    infer_replies: bool = True,
     progress: Progress = silent,
 ) -> Corpus:
     """Read files, folders or archives (or "sample", or a DataFrame of posts) as one corpus.
 
     `columns` corrects the guessed columns of a table, as in {"author_id": "user"}, and `header_row`, from 1, its
     guessed header. `encoding` is needed for text that is not UTF-8, UTF-16 or Windows-1252, and `date_order`
-    ("day-first" or "month-first") for dates such as 01/02/2024. `private` also reads direct messages. Bad input raises
-    `SeeklibError`; what was mended or skipped is in the corpus's `notes`.
+    ("day-first" or "month-first") for dates such as 01/02/2024. `private` also reads direct messages. In a chat,
+    replies outside threads are inferred, unless `infer_replies` is False. Bad input raises `SeeklibError`; what was
+    mended or skipped is in the corpus's `notes`.
 
     >>> table = pd.DataFrame({"who": ["ann"], "date": ["01/02/2024"], "message": ["Which hops?"]})
     >>> corpus = load(table, columns={"author_id": "who"}, date_order="day-first")
@@ -74,11 +77,12 @@ def load(
     0       ann 2024-02-01 00:00:00+00:00         True
     """
     options = Options(columns or {}, encoding, date_order, header_row=header_row, private=private)
-    return read(source, options, progress).corpus
+    corpus = read(source, options, progress).corpus
+    return chat.linked(corpus, progress) if infer_replies else chat.without_inferred(corpus)
 
 
 def read(source: Source | Sequence[Source] | pd.DataFrame, options: Options, progress: Progress = silent) -> Loaded:
-    """As `load`, and also how the tables were understood and which files were read."""
+    """As `load`, but inferring nothing; also how the tables were understood and which files were read."""
     rows = Rows(options)
     if isinstance(source, pd.DataFrame):
         name = "DataFrame"

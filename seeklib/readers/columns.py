@@ -34,6 +34,7 @@ FIELDS = {
             "referenced_tweets.replied_to.id reply_to_id parent_id parent_post_id parent to_tweet_id "
             "reply_id is_reply_to reply_to_message_id twitter_reply_to",
         ),
+        "reply_inferred": ("That link is inferred", "reply_inferred"),
         "repost_of": (
             "Id of the post reposted",
             "repost_of referenced_tweets.retweeted.id retweet_tweet_id retweeted_status_id retweet_id retweet_of "

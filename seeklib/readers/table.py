@@ -145,7 +145,8 @@ def _read_posts(frame: pd.DataFrame, preview: Preview, rows: Rows) -> None:
         "Columns read as you corrected them earlier", [f"{field}={column}" for field, column in recalled.items()]
     )
     preview = _corrected(preview, recalled | given)
-    preview = replace(preview, mapping=content.refined(frame, preview.mapping, preview.corrections, rows.notes))
+    if "synthetic" not in frame.attrs:  # or seeklib wrote the table, and its columns mean what they say
+        preview = replace(preview, mapping=content.refined(frame, preview.mapping, preview.corrections, rows.notes))
     with showing(preview):
         if missing := [need for need, fields in _POSTS_NEED.items() if not set(fields) & set(preview.mapping)]:
             if len(frame) == 1 and not preview.first_rows and not preview.mapping and rows.files:

@@ -33,7 +33,7 @@ class SentenceModel:
     """
 
     def __init__(self, name: str | Path = DEFAULT_MODEL, fetch: bool = False) -> None:
-        self.name = str(name)
+        self.name = str(Path(name).resolve() if Path(name).is_dir() else name)
         files = _local_files(self.name)
         if not files and Path(name).is_dir():
             raise SeeklibError(f"{name} holds no sentence model: it needs {_TOKENIZER} and model.onnx.")
@@ -127,9 +127,14 @@ class VectorIndex:
         return rows[kept], cosines[kept]
 
 
+def is_here(name: str) -> bool:
+    """Whether the model is on this machine. Nothing is contacted."""
+    return _local_files(name) is not None
+
+
 def download_size(name: str = DEFAULT_MODEL) -> int:
     """The bytes that fetching the model would take, or 0 if it is here. Asks Hugging Face, but not for the default."""
-    if _local_files(name):
+    if is_here(name):
         return 0
     if name == DEFAULT_MODEL:
         return DEFAULT_MODEL_BYTES

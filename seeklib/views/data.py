@@ -11,6 +11,8 @@ _TABLES = {"people": "Profiles", "ties": "Ties", "advocates": "Advocate labels",
 def counts(corpus: Corpus) -> View:
     summary = corpus.derived(Corpus.summary)
     found = {kind.capitalize(): summary[kind] for kind in ("posts", "questions", "replies", "reposts", "authors")}
+    if summary["inferred_replies"]:
+        found["Inferred replies"] = summary["inferred_replies"]
     found |= {title: len(corpus.tables[table]) for table, title in _TABLES.items() if table in corpus.tables}
     table = pd.DataFrame([found]).map("{:,}".format)
     return View(overview.description(corpus), table=table, reading=f"Read as: {', '.join(corpus.formats)}.")

@@ -14,6 +14,7 @@ import pyarrow as pa
 from seeklib.base.errors import SeeklibError
 from seeklib.corpus import Corpus
 from seeklib.corpus.notes import Note, Notes
+from seeklib.history.chat import CONVERTED_CHAT, without_inferred
 from seeklib.readers import load
 from seeklib.readers.rows import Options
 from seeklib.workspace import cache, communities
@@ -98,6 +99,8 @@ def reopen(community: Community) -> Corpus:
         raise SeeklibError(f"'{community.name}' holds no posts. Add an export to it.")
     corpus = Corpus.joined([addition.tables() for addition in additions], name=community.name)
     corpus.formats = list(dict.fromkeys(name for export in exports for name in export.details["formats"]))
+    if any(export.details.get("had_inferred_replies") for export in exports):
+        corpus.formats.append(CONVERTED_CHAT)
     if len(exports) == 1:
         corpus.notes = exports[0].notes
         corpus.now = pd.Timestamp(exports[0].details["now"])
@@ -124,10 +127,13 @@ def add_posts(
     signature: str | None = None,
     replacing: Addition | None = None,
 ) -> None:
-    """Store an export. Copies of `sources` are kept, so that its columns can be corrected, `replacing` this one."""
+    """Store an export. Copies of `sources` are kept, so that its columns can be corrected, `replacing` this one.
+
+    Inferred replies are not stored: they are inferred on opening, when they can reach into other additions.
+    """
 
     def write(place: Path) -> None:
-        corpus.save(place)
+        without_inferred(corpus).save(place)
         for number, source in enumerate(sources):
             copies = place / "sources" / f"{number:06}"
             copies.mkdir(parents=True)
@@ -137,6 +143,7 @@ def add_posts(
         "tables": list(corpus.tables),
         "notes": [astuple(note) for note in corpus.notes.values()],
         "formats": corpus.formats,
+        "had_inferred_replies": bool(corpus.posts.reply_inferred.any()),
         "now": str(corpus.now),
         "options": options or {},
     }

@@ -2,16 +2,19 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from seeklib.community.merging import final_ids
+from seeklib.community.verdicts import Corrections
 from seeklib.corpus import Corpus
 from seeklib.workspace.database import query, transaction
 
 YES, NO, DISMISSED, ASSIGNED = "1", "0", "dismissed", "assigned to "
+INFER_REPLIES = "infer replies"
+_LEARNT = "corrections learnt"
 
 
 def record(community: int, decisions: Iterable[tuple[str, str, str | None, str]]) -> None:
@@ -94,6 +97,10 @@ class Decisions:
         self.merged = final_ids(self.named("merges").values())
         self.exclusions = DecisionList(community, "exclusions", self.merged)
         self.questions = self.named("questions")
+        self.verdicts = self.named("verdicts")
+        """YES or NO: whether a post is a question."""
+        self.links = self.named("links")
+        """NO for a post whose inferred link is wrong."""
 
     def named(self, name: str) -> DecisionList:
         return DecisionList(self.community, name)
@@ -135,11 +142,37 @@ class Decisions:
     def dismissed(self) -> list[str]:
         return [item for item, state in self.questions.values().items() if state == DISMISSED]
 
+    def corrections(self) -> Corrections:
+        """The overruled links and the verdicts in force."""
+        verdicts = self.verdicts.values()
+        return Corrections(
+            overruled=tuple(sorted(self.links.values())),
+            questions=tuple(sorted(item for item, value in verdicts.items() if value == YES)),
+            not_questions=tuple(sorted(item for item, value in verdicts.items() if value == NO)),
+        )
+
+    def learnt(self, corpus: Corpus) -> Corrections:
+        """The corrections that the dashboard's models of `corpus` are fitted with: all, unless `hold` was called."""
+        digest, *lists = self.setting(_LEARNT, [None])
+        return Corrections(*map(tuple, lists)) if digest and digest == corpus.digest else self.corrections()
+
+    def hold(self, corpus: Corpus) -> None:
+        """Keep later corrections from the models until `release`, or until the data changes and they refit anyway."""
+        if self.setting(_LEARNT, [None])[0] != corpus.digest:
+            self.set_setting(_LEARNT, [corpus.digest, *astuple(self.corrections())])
+
+    def release(self) -> None:
+        self.set_setting(_LEARNT, None)
+
     def setting(self, name: str, default: Any = None) -> Any:
         """What `set_setting` stored for this community."""
         stored = self.named("settings").values()
         return json.loads(stored[name]) if name in stored else default
 
     def set_setting(self, name: str, value: Any) -> None:
-        """`value` is anything that JSON holds; None brings back the default."""
-        self.named("settings").set(name, None if value is None else json.dumps(value))
+        set_setting(self.community, name, value)
+
+
+def set_setting(community: int, name: str, value: Any) -> None:
+    """`value` is anything that JSON holds; None brings back the default."""
+    DecisionList(community, "settings").set(name, None if value is None else json.dumps(value))

@@ -1,6 +1,6 @@
 """Replies in a chat: which earlier message each unthreaded message answers."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,8 @@ from seeklib.history.chat.network import Inputs, Weights, layers, shipped_weight
 from seeklib.history.chat.signals import Turns
 from seeklib.numerics.arrays import one_thread
 
-CHAT_FORMATS = {"Slack", "Discord", "Telegram"}
+CONVERTED_CHAT = "converted chat"
+CHAT_FORMATS = {"Slack", "Discord", "Telegram", CONVERTED_CHAT}
 SURE_ENOUGH = 0.5
 """How surely a message must belong to a waiting question, since hiding a real question is the worse error."""
 _BATCH = 1_000
@@ -36,6 +37,16 @@ def is_chat(corpus: Corpus) -> bool:
     spoke_lately = np.any([channels.author_id.shift(back) == posts.author_id for back in range(2, 11)], axis=0)
     takes_turn = spoke_lately & (channels.author_id.shift() != posts.author_id)
     return bool(gaps.median() <= 3_600 and takes_turn.mean() >= 0.15 and not are_tweets and not are_steps)
+
+
+def lacks_replies(corpus: Corpus) -> bool:
+    """Whether it is a chat whose replies are still to be inferred. A converted one brings them along."""
+    return not corpus.posts.reply_inferred.any() and is_chat(corpus)
+
+
+def linked(corpus: Corpus, progress: Progress = silent) -> Corpus:
+    """`corpus` with its replies inferred, if it `lacks_replies`."""
+    return with_replies(corpus, infer_replies(corpus, progress)) if lacks_replies(corpus) else corpus
 
 
 def infer_replies(corpus: Corpus, progress: Progress = silent, weights: Weights | None = None) -> pd.DataFrame:
@@ -70,10 +81,23 @@ def with_replies(corpus: Corpus, links: pd.DataFrame) -> Corpus:
     posts = corpus.posts
     inferred = links.reply_to.reset_index(drop=True).reindex(positions(posts.post_id, links.post_id))
     inferred = inferred.set_axis(posts.index).where(posts.kind == "post")
-    linked = corpus._changed()
-    linked.posts = posts.assign(reply_to=posts.reply_to.fillna(inferred))
-    linked.parents = np.where(posts.reply_to.isna(), positions(inferred, posts.post_id), corpus.parents)
-    return linked
+    other = corpus.copy()
+    is_inferred = posts.reply_inferred | inferred.notna()
+    other.posts = posts.assign(reply_to=posts.reply_to.fillna(inferred), reply_inferred=is_inferred)
+    other.parents = np.where(posts.reply_to.isna(), positions(inferred, posts.post_id), corpus.parents)
+    return other
+
+
+def without_inferred(corpus: Corpus, post_ids: Collection[str] | None = None) -> Corpus:
+    """`corpus` less the inferred links of these posts, or of all. The export's own links stay."""
+    posts = corpus.posts
+    cut = posts.reply_inferred if post_ids is None else posts.reply_inferred & posts.post_id.isin(post_ids)
+    if not cut.any():
+        return corpus
+    other = corpus.copy()
+    other.posts = posts.assign(reply_to=posts.reply_to.mask(cut), reply_inferred=posts.reply_inferred & ~cut)
+    other.parents = np.where(cut, -1, corpus.parents)
+    return other
 
 
 def _shortlists(turns: Turns, weights: Weights, progress: Progress) -> Iterator[tuple[int, dict[int, float]]]:
