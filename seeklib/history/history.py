@@ -15,6 +15,7 @@ from seeklib.history.people import People
 from seeklib.history.ties import Ties, seconds, tie_events
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix, best, tally
 from seeklib.numerics.timeline import Timeline
+from seeklib.text.naming import Namer
 from seeklib.text.search import Authorship, TextIndex
 from seeklib.text.tags import FollowedTopics, Tags
 from seeklib.text.terms import Terms, count_terms
@@ -115,6 +116,11 @@ class History(Shared):
     def tags(self) -> Tags:
         """The tags and hashtags of each post."""
         return Tags(self.posts.tags, self.words)
+
+    @cached_property
+    def namer(self) -> Namer:
+        """Names groups of these posts."""
+        return Namer(self.posts.text, self.authors)
 
     @cached_property
     def mentions(self) -> Matrix:

@@ -104,23 +104,6 @@ def fold_in(counts: Matrix, words: Array, prior: Array, rounds: int = 12) -> Arr
     return mixes
 
 
-def top_words(words: Array, spellings: Array, count: int = 4) -> list[str]:
-    """A name for each column: words that are both common in it and particular to it."""
-    telling = words * np.sqrt(words / (words.sum(axis=1, keepdims=True) + 1e-12))
-    # Single letters, which code and formulae are full of, name nothing.
-    telling[[len(word) == 1 and word < "\u2e80" for word in spellings]] = 0
-    names = []
-    for column in telling.T:
-        ranked = [row for row in best(column, 3 * count) if column[row] > 0]
-        # "hop" the word and "hops" the tag would say the same thing twice.
-        distinct = {spellings[row].lstrip("#")[:5].rstrip("s"): spellings[row] for row in reversed(ranked)}
-        names.append(
-            ", ".join([word for word in dict.fromkeys(spellings[ranked]) if word in distinct.values()][:count])
-        )
-        telling[ranked[:count]] /= 2  # so that two columns seldom get one name
-    return names
-
-
 @compiled
 def _share(
     starts: Array, columns: Array, counts: Array, mixes: Array, words: Array, priors: Array, rounds: int,

@@ -16,7 +16,6 @@ from seeklib.numerics.neighbours import jaccard_neighbours
 from seeklib.routing.experts.grlm import Grlm
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
-from seeklib.text.topics import top_words
 
 COLD = 5
 """τ: someone with at most this many earlier answers is a cold-start person."""
@@ -94,9 +93,15 @@ class Experts(Ranker):
         self.model.fit(self.vocabulary.of_posts(self.rows), scores, self.graph, progress)
 
     @cached_property
+    def named_topics(self) -> pd.DataFrame:
+        """For each topic, its `name` and the `row` of a typical question, which is -1 if it has none."""
+        named = self.history.namer.topic_names(self.model.words, self.vocabulary.of_posts(self.rows), self.rows)
+        return named.replace({"name": {"": "(no words)"}})
+
+    @property
     def topic_names(self) -> list[str]:
-        """Each topic by its most telling words."""
-        return [name or "(no words)" for name in top_words(self.model.words, self.vocabulary.spellings)]
+        """The names in `named_topics`."""
+        return list(self.named_topics.name)
 
     def mix(self, question: Question) -> Array:
         """The question's share of each topic."""

@@ -75,8 +75,15 @@ class Ego(DerivedCache):
 
     @property
     def terms(self) -> Array:
-        """The place in `egos.spellings` of each column of S."""
+        """The place in `egos.words_of` of each column of S."""
         return self._content[1]
+
+    def posts(self) -> tuple[Matrix, Array]:
+        """The members' posts and the questions that they answered: their counts of S's columns, and their rows."""
+        history = self.egos.history
+        own = np.concatenate([history.posted.before(member, self.at, POSTS_EACH) for member in self.members])
+        rows = np.union1d(own, history.answering[own].indices)
+        return self.egos.words_of(rows)[:, self.terms], rows
 
     @cached_property
     def _content(self) -> tuple[Matrix, Array]:
@@ -100,10 +107,8 @@ class Egos(Shared, DerivedCache):
         self.history = history = corpus.derived(History)
         usable = np.append(history.words.is_content, np.ones(len(history.tags.names), bool))
         usable[history.words.starting_with("#")] = False  # they are among the tags
-        words = sparse.hstack([history.words.counts, history.tags.by_post], format="csr")
+        words = self.words_of(slice(None))
         ties = history.ties
-        self.spellings = np.append(history.words.spellings, history.tags.names.to_numpy(object))
-        """Of the columns of `texts`: the terms, then the tags."""
         # A reply speaks for the question it answers too: in some exports it has no text of its own.
         texts = Matrix((words + history.answering @ words).multiply(usable.astype(np.float32)))
         texts.eliminate_zeros()
@@ -113,6 +118,10 @@ class Egos(Shared, DerivedCache):
         sources = np.where(ties.is_incoming(rows), ties.other[rows], -1)
         self.sources = tally(np.arange(len(rows)), sources, (len(rows), len(history.people)))
         """For each slot of the ties' timeline that holds an incoming tie, whom it is from."""
+
+    def words_of(self, rows: Array | slice) -> Matrix:
+        """The counts of the terms, then the tags, in these posts."""
+        return sparse.hstack([self.history.words.counts[rows], self.history.tags.by_post[rows]], format="csr")
 
     def of(self, question: Question) -> Ego:
         """The circle of the question's asker."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress
@@ -13,7 +14,6 @@ from seeklib.routing.foci.egos import Ego, Egos
 from seeklib.routing.foci.factorise import Factorisation, Factors
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
-from seeklib.text.topics import top_words
 
 SIMILARITIES = ("cosine", "pearson", "euclidean")
 
@@ -73,19 +73,24 @@ class Foci(EgoRanker):
 
     def factors(self, ego: Ego) -> Factors:
         """The foci of one circle, fitted on first use."""
+        return ego.derived(_fit, *self._fitting(ego))
+
+    def _fitting(self, ego: Ego) -> tuple[float, float, float, int, int]:
         k = min(self.k or int(np.clip(round(0.6 * len(ego.members) ** 0.5) + 1, 2, 12)), len(ego.members))
-        return ego.derived(_fit, self.alpha, self.beta, self.gamma, k, self.random_state)
+        return self.alpha, self.beta, self.gamma, k, self.random_state
 
     def domain(self, question: Question, ego: Ego) -> Array:
         """d_q, with a largest entry of 1. With no word to go on, all foci count alike."""
         domain = self.factors(ego).words[ego.columns_of(question)].sum(axis=0)
         return domain / domain.max() if self.uses_question and domain.any() else np.ones_like(domain)
 
+    def named(self, ego: Ego) -> pd.DataFrame:
+        """For each focus, its `name` and the `row` of a typical post, which is -1 if it has none."""
+        return ego.cached(_named, self._fitting(ego), lambda: _named(ego, self.factors(ego).people))
+
     def names(self, ego: Ego) -> list[str]:
-        """Each focus by the words of its members, which exist even where α is 0."""
-        people = self.factors(ego).people
-        words = ego.usage.T @ (people / np.maximum(people.sum(axis=0), 1e-9))
-        return [name or "(no words)" for name in top_words(words, self.egos.spellings[ego.terms], 3)]
+        """The names in `named`."""
+        return list(self.named(ego).name)
 
     def asker_foci(self, ego: Ego, domain: Array) -> Array:
         """Those of the asker's average contact, tilted by the asker's own words. With no contacts, the question's."""
@@ -105,16 +110,24 @@ class Foci(EgoRanker):
             own = own - own.mean()
         return shares @ own / np.maximum(np.linalg.norm(shares, axis=1) * np.linalg.norm(own), 1e-12)
 
-    def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
-        ego = self.egos.of(evidence.question)
-        if signal != "foci" or person not in ego.members:
-            return evidence.reason(signal, person)
-        domain = self.domain(evidence.question, ego)
+    def linking_focus(self, question: Question, person: int) -> int | None:
+        """The focus that does most to link `person` to the question; None if none does, or outside the circle."""
+        ego = self.egos.of(question)
+        if person not in ego.members:
+            return None
+        domain = self.domain(question, ego)
         shared = self.factors(ego).people[ego.members == person][0] * self.asker_foci(ego, domain) * domain**2
-        if not shared.any():
+        return int(shared.argmax()) if shared.any() else None
+
+    def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
+        if signal != "foci":
+            return evidence.reason(signal, person)
+        focus = self.linking_focus(evidence.question, person)
+        if focus is None:
             return evidence.ties(person)
+        ego = self.egos.of(evidence.question)
         verb = "Shares" if ego.contacts else "Belongs to"
-        sentence = f"{verb} the focus on “{self.names(ego)[shared.argmax()]}”"
+        sentence = f"{verb} the focus on “{self.names(ego)[focus]}”"
         behind = evidence.words(person) or evidence.interests(person) or evidence.ties(person)
         return Reason(sentence, behind.posts) if behind else Reason(sentence)
 
@@ -127,6 +140,13 @@ def _fit(ego: Ego, alpha: float, beta: float, gamma: float, k: int, seed: int) -
             # Starting from the even fit keeps foci in place as a slider moves, whichever way it got there.
             return problem.solve(ego.derived(_fit, 1, 1, gamma, k, seed))
         return problem.solve(problem.start(k, seed))
+
+
+def _named(ego: Ego, people: Array) -> pd.DataFrame:
+    """By the words of each focus's members, which exist even where α is 0."""
+    words = ego.usage.T @ (people / np.maximum(people.sum(axis=0), 1e-9))
+    named = ego.egos.history.namer.topic_names(words, *ego.posts(), count=3)
+    return named.replace({"name": {"": "(no words)"}})
 
 
 def _scaled(matrix: Matrix, size: int) -> Matrix:
