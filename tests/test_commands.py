@@ -133,7 +133,7 @@ def test_rhetorical_inbox_and_evaluate_write_their_tables(command, saved):
     [
         ("inspect nowhere.csv", "no file or folder"),
         ("ask forum Why? --method best", "no method 'best'"),
-        ("ask forum Why? --alpha 2", "no setting alpha"),
+        ("ask forum Why? --method random --alpha 2", "no setting alpha"),
         ("route forum --since soon --out r.csv", "is not a time"),
         ("route forum --since 2024-03-01 --out forum/posts.parquet", "part of the input"),
         ("convert forum --out campaign", "already holds"),

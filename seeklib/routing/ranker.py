@@ -66,10 +66,20 @@ class Ranker(Method):
         people = question.community
         return people, self.score(question, people)
 
-    def top(self, question: Question, count: int, excluded: Array | None = None) -> tuple[Array, Array]:
-        """The best people and their scores, never a bot or one of `excluded`."""
+    def score_among(self, question: Question, people: Array) -> Array:
+        """The scores of `shortlist`, had `people` been its only candidates."""
+        return self.score(question, people)
+
+    def top(
+        self, question: Question, count: int, excluded: Array | None = None, among: Array | None = None
+    ) -> tuple[Array, Array]:
+        """The best people, of everyone or of those in `among`, and their scores. Never a bot or one of `excluded`."""
         barred = self.history.people.bots if excluded is None else np.union1d(self.history.people.bots, excluded)
-        people, scores = self.shortlist(question, count + len(barred[barred < question.known]))
+        if among is None:
+            people, scores = self.shortlist(question, count + len(barred[barred < question.known]))
+        else:
+            people = np.setdiff1d(np.intersect1d(question.community, among), barred).astype(np.int64)
+            scores = self.score_among(question, people) if len(people) else np.zeros(0)
         if len(barred):
             allowed = ~np.isin(people, barred)
             people = people[allowed]

@@ -84,10 +84,15 @@ class Router:
         question = self._asked(question, asker, tags)
         return self.describe(question, *self.top(question, top, exclude)).assign(**self.wait(question))
 
-    def top(self, question: Question, count: int, exclude: Iterable[str] = ()) -> tuple[Array, Array]:
-        """As `rank`, but only people's numbers in `history.people` and their scores."""
+    def top(
+        self, question: Question, count: int, exclude: Iterable[str] = (), among: Array | None = None
+    ) -> tuple[Array, Array]:
+        """As `rank`, but only people's numbers in `history.people` and their scores.
+
+        `among` restricts the ranking to the people with these numbers; `blend`'s scores are then shares among them.
+        """
         with one_thread():
-            return self.ranker.top(question, _checked(count), self._numbers(exclude))
+            return self.ranker.top(question, _checked(count), self._numbers(exclude), among)
 
     def _numbers(self, ids: Iterable[str]) -> Array | None:
         listed = list(ids)

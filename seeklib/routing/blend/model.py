@@ -14,7 +14,8 @@ from seeklib.history.history import Question
 from seeklib.numerics.arrays import Array, one_thread
 from seeklib.parallel import for_each
 from seeklib.routing.blend.network import ListNetwork, train
-from seeklib.routing.blend.signals import PERSONAL
+from seeklib.routing.blend.signal import Case
+from seeklib.routing.blend.signals import PERSONAL, SUBJECT, Ties
 from seeklib.routing.blend.table import SignalTable
 from seeklib.routing.ranker import REASONS_SHOWN, Ranker
 from seeklib.routing.reasons import Evidence, Reason
@@ -30,15 +31,21 @@ class Blend(Ranker):
 
     It scores `candidates` people for each question, with the mean of `networks` networks trained on the last
     `training_questions`. The signals named in `without` give neither candidates nor columns.
+
+    `alpha` weighs subject match and `beta` ties to the asker. Each stretches how far a person stands from the average
+    candidate on those signals: 1 is as learnt, and at 0 everyone is average. Above 1, their fixed mix is added too.
     """
 
     label = "Blend"
     QUESTIONS_PER_JOB = 1_400
+    WEIGHTS = ("alpha", "beta")
     WITH_NO_MATCH = "these are simply the most active people, and any whom the asker knows"
     candidates: int = 200
     training_questions: int = 24_000
     networks: int = 2
     without: tuple[str, ...] = ()
+    alpha: float = 1.0
+    beta: float = 1.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -91,7 +98,28 @@ class Blend(Ranker):
         return rows, offsets, targets
 
     def _strength(self, rows: Array) -> Array:
-        return np.mean([network.predict(rows) for network in self._networks], axis=0, dtype=float)
+        strength = np.mean([network.predict(rows) for network in self._networks], axis=0, dtype=float)
+        if max(self.alpha, self.beta) > 1:
+            # Stretching alone would move nobody where a signal was learnt to count for little.
+            strength += rows @ (self.table.columns.mix.to_numpy() * (1 - 1 / self._stretch().clip(1)))
+        return strength
+
+    def _stretch(self) -> Array:
+        """The weight of each column."""
+        weights = dict.fromkeys(SUBJECT, self.alpha) | {Ties.name: self.beta}
+        return self.table.columns.signal.map(weights).fillna(1).to_numpy(np.float32)
+
+    def _typical(self, case: Case) -> Array:
+        """The row of an average candidate."""
+        return self.table.rows(case, self.table.candidates(case, self.candidates)).mean(axis=0)
+
+    def _rows(self, case: Case, people: Array) -> Array:
+        """The signals of `people`, weighed by `alpha` and `beta`."""
+        rows = self.table.rows(case, people)
+        if self.alpha == self.beta == 1:
+            return rows
+        typical = self._typical(case)
+        return typical + (rows - typical) * self._stretch()
 
     def shortlist(self, question: Question, size: int) -> tuple[Array, Array]:
         table = self.table
@@ -99,22 +127,24 @@ class Blend(Ranker):
         people = table.candidates(case, max(size, self.candidates))
         if not len(people):
             return people, np.zeros(0)
-        return people, softmax(self._strength(table.rows(case, people)))
+        return people, softmax(self._strength(self._rows(case, people)))
+
+    def score_among(self, question: Question, people: Array) -> Array:
+        return softmax(self.score(question, people))
 
     def score(self, question: Question, people: Array) -> Array:
-        return self._strength(self.table.rows(self.table.case(question), people))
+        return self._strength(self._rows(self.table.case(question), people))
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
         """Exact Shapley values: they add up to the log of how many times likelier each is than an average candidate."""
         table = self.table
         case = table.case(question)
-        typical = table.rows(case, table.candidates(case, self.candidates)).mean(axis=0)
         signals = [signal for signal in PERSONAL if signal not in self.without]
         # A coalition is a number with one bit for each signal. Signals outside it take their typical values.
         bits = {signal: 1 << place for place, signal in enumerate(signals)}
         coalitions = np.arange(2 ** len(signals))
         column_bits = pd.Series(bits, dtype=int).reindex(table.columns.signal, fill_value=0).to_numpy()
-        rows = np.where(coalitions[:, None, None] & column_bits > 0, table.rows(case, people), typical)
+        rows = np.where(coalitions[:, None, None] & column_bits > 0, self._rows(case, people), self._typical(case))
         with one_thread():
             worth = self._strength(rows.reshape(-1, len(table.columns))).reshape(len(coalitions), len(people))
         sizes = np.array([coalition.bit_count() for coalition in range(len(coalitions))])

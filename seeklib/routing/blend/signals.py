@@ -310,3 +310,5 @@ class Context(Signal):
 SIGNALS: tuple[type[Signal], ...] = (Words, Tags, Interests, Answering, Online, Hours, Ties, Record, Context)
 PERSONAL = {signal.name: signal.label for signal in SIGNALS if signal is not Context}
 """The names and labels of those that tell people apart."""
+SUBJECT = (Words.name, Tags.name, Interests.name)
+"""Those that say how well a person matches the question's subject."""
