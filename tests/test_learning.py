@@ -64,22 +64,54 @@ def test_availability_learns_that_a_long_absence_can_mean_a_return():
     assert untrained[0] > untrained[1]
 
 
-def test_foci_find_the_contacts_who_share_the_question_s_subject():
-    """The asker knows three groups equally well, so only the question's words can tell them apart."""
-    rng = np.random.default_rng(0)
-    groups = {f"u{n}": n % 3 for n in range(24)}
-    rows = [(person, person, 0, " ".join(rng.choice(WORDS[group], 12))) for person, group in groups.items()]
-    follows = [(a, b) for a in groups for b in groups if a != b and groups[a] == groups[b]]
-    ties = pd.DataFrame([*follows, *(("hub", person) for person in groups)], columns=["source", "target"])
-    corpus = Corpus(planted.posts(*rows, ("own", "hub", 9, "Hello")), ties=ties)
+GROUPS = {f"u{n}": n % 3 for n in range(24)}
 
+
+def circle(*later):
+    """The asker "hub" knows three groups equally well, and each writes on its own subject."""
+    rng = np.random.default_rng(0)
+    rows = [(person, person, 0, " ".join(rng.choice(WORDS[group], 12))) for person, group in GROUPS.items()]
+    follows = [(a, b) for a in GROUPS for b in GROUPS if a != b and GROUPS[a] == GROUPS[b]]
+    ties = pd.DataFrame([*follows, *(("hub", person) for person in GROUPS)], columns=["source", "target"])
+    return Corpus(planted.posts(*rows, ("own", "hub", 9, "Hello"), *later), ties=ties)
+
+
+@pytest.mark.parametrize("method", ["foci", "foci-cosine"])
+def test_foci_find_the_contacts_who_share_the_question_s_subject(method):
     def precision(**settings):
-        router = Router("foci", k=3, **settings).fit(corpus)
+        router = Router(method, k=3, **settings).fit(circle())
         tops = [router.rank(" ".join(words[:3]), "hub", top=8).person_id for words in WORDS]
-        return np.mean([top.map(groups) == group for group, top in enumerate(tops)])
+        return np.mean([top.map(GROUPS) == group for group, top in enumerate(tops)])
 
     assert precision() == 1
     assert precision(uses_question=False) == pytest.approx(1 / 3)
+
+
+def test_foci_need_both_the_factors_and_recency():
+    """In each group one person answered much long ago, and another answers now."""
+    answering = [(f"u{n % 3}", 60 + n) for n in range(15)] + [(f"u{21 + n % 3}", 500_000 + n) for n in range(6)]
+    rows = [(f"q{minute}", "ann", minute, "How?") for _, minute in answering]
+    corpus = circle(*rows, *((f"a{minute}", person, minute + 1, "So.", f"q{minute}") for person, minute in answering))
+
+    def found(method, **settings):
+        router = Router(method, **settings).fit(corpus)
+        firsts = [router.rank(" ".join(words[:3]), "hub", top=1).person_id[0] for words in WORDS]
+        return sum(first == f"u{21 + group}" for group, first in enumerate(firsts))
+
+    assert found("foci", k=3) == 3
+    assert max(found("foci-cosine", k=3), found("foci-no-question", k=3), found("foci-recency")) <= 1
+
+
+def test_the_linking_focus_is_named_by_its_subject_and_given_as_the_reason():
+    router = Router("foci", k=3).fit(circle())
+    foci = router.ranker
+    for group, words in enumerate(WORDS):
+        question = foci.history.new_question(" ".join(words[:3]), "hub")
+        focus = foci.linking_focus(question, foci.top(question, 1)[0][0])
+        name, row = foci.named(foci.egos.of(question)).loc[focus, ["name", "row"]]
+        assert set(name.replace(",", "").split()) <= set(words)
+        assert GROUPS[foci.history.posts.author_id[row]] == group
+        assert name in str(router.rank(question, top=1).reasons[0])
 
 
 def test_experts_learn_who_answers_well_where_counts_cannot_tell():

@@ -15,6 +15,7 @@ from tests import planted
 
 SINCE = pd.Timestamp("2024-02-16", tz="UTC")
 BLIND_TO_WORDS = {"random", "most-answers", "recent-answers", "last-active", "availability", "mahmud", "authority"}
+BLIND_TO_WORDS |= {"foci-no-question", "foci-recency"}
 every_method = pytest.mark.parametrize("method", METHODS)
 
 
@@ -101,7 +102,7 @@ def test_planted_subjects_are_recovered(method, fitted):
         first = router.rank(words + "?", asker=f"{subject}_5", tags=subject, top=1).person_id[0]
         assert (
             first == f"{subject}_expert"
-            if method in ("blend", "timely", "experts")
+            if method in ("blend", "timely", "foci", "experts")
             else first.startswith((subject, "new"))
         )
 

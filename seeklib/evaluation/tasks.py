@@ -81,8 +81,9 @@ TASKS = {
         ranking.outcomes,
         _RANKERS,
         (
-            "foci", "foci-pearson", "foci-euclidean", "shared-foci-network", "shared-foci-content", "aardvark", "tspr",
-            "content-lda", "content-stm", "recent-answers", "random",
+            "foci", "foci-no-question", "foci-recency", "foci-cosine", "foci-pearson", "foci-euclidean",
+            "shared-foci-network", "shared-foci-content", "aardvark", "tspr", "content-lda", "content-stm",
+            "recent-answers", "random",
         ),
         {EGO: ("mrr", "map@5", "ndcg@5"), COMMUNITY: _WHOLE},
         tuned="foci",

@@ -4,12 +4,13 @@ from seeklib.base.method import Maker, Preset
 from seeklib.routing import baselines, topical
 from seeklib.routing.blend.model import Blend
 from seeklib.routing.experts.model import AuthorityRank, Experts
-from seeklib.routing.foci.baselines import Aardvark, TopicSensitivePageRank
+from seeklib.routing.foci.baselines import Aardvark, Recency, TopicSensitivePageRank
 from seeklib.routing.foci.model import Foci
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.timely.baselines import Mahmud, Nandi, TimelyOnTopics
 from seeklib.routing.timely.model import Timely
 
+_SHARED_FOCI = {"similarity": "cosine", "uses_question": False}
 METHODS: dict[str, Maker[Ranker]] = {
     "blend": Blend,
     "timely": Timely,
@@ -28,10 +29,13 @@ METHODS: dict[str, Maker[Ranker]] = {
     "timely-no-fading": Preset(Timely, "Timely without fading", {"half_life_days": None}),
     "nandi": Nandi,
     "mahmud": Mahmud,
+    "foci-no-question": Preset(Foci, "Social foci, question ignored", {"uses_question": False}),
+    "foci-recency": Recency,
+    "foci-cosine": Preset(Foci, "Social foci (cosine)", {"similarity": "cosine"}),
     "foci-pearson": Preset(Foci, "Social foci (Pearson)", {"similarity": "pearson"}),
     "foci-euclidean": Preset(Foci, "Social foci (Euclidean)", {"similarity": "euclidean"}),
-    "shared-foci-network": Preset(Foci, "Shared foci (network)", {"uses_question": False, "alpha": 0.0}),
-    "shared-foci-content": Preset(Foci, "Shared foci (content)", {"uses_question": False, "beta": 0.0}),
+    "shared-foci-network": Preset(Foci, "Shared foci (network)", _SHARED_FOCI | {"alpha": 0.0}),
+    "shared-foci-content": Preset(Foci, "Shared foci (content)", _SHARED_FOCI | {"beta": 0.0}),
     "aardvark": Aardvark,
     "tspr": TopicSensitivePageRank,
     "content-lda": topical.ContentLda,

@@ -1,4 +1,4 @@
-"""Two baselines of the foci chapter that use the asker's circle."""
+"""Baselines of social foci that use the asker's circle."""
 
 import numpy as np
 
@@ -12,6 +12,16 @@ def _interest(question: Question, ego: Ego) -> Array:
     """p(person | question), from the words that each member has used."""
     interest = ego.usage[:, ego.columns_of(question)].sum(axis=1) + 1e-3
     return interest / interest.sum()
+
+
+class Recency(EgoRanker):
+    """What is left of `Foci` without its factors."""
+
+    label = "Social foci, recency alone"
+    SIGNAL = "record"
+
+    def _score_members(self, question: Question, ego: Ego) -> Array:
+        return ego.activity
 
 
 class Aardvark(EgoRanker):

@@ -11,6 +11,7 @@ from seeklib.base.packing import Shared
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question, RecentPosts
 from seeklib.numerics.arrays import DAY, Array, Matrix, best, tally, unit_rows
+from seeklib.numerics.timeline import Ledger
 
 MOST_CONTACTS = 600
 FEWEST_CONTACTS = 5
@@ -20,6 +21,8 @@ MOST_WORDS = 4_000
 
 TAG_WEIGHT = 15.0
 """In place of idf, by which a rare word weighs about 8."""
+HALF_LIVES = np.array([0.5, 4, 32, 256])
+"""In days. Together they make an answer count about in inverse proportion to its age, whatever the community's pace."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,11 @@ class Ego(DerivedCache):
         ties = Matrix(self.network.multiply(others).multiply(others[:, None]))
         ties.eliminate_zeros()
         return ties
+
+    @cached_property
+    def activity(self) -> Array:
+        """How much each member has answered lately. It is never 0, so that foci still order those who never have."""
+        return self.egos.answers.read(self.members, self.at) @ (1 / HALF_LIVES) + 1e-3
 
     def columns_of(self, question: Question) -> Array:
         """Those of S's columns that are words or tags of the question."""
@@ -114,6 +122,7 @@ class Egos(Shared, DerivedCache):
         texts.eliminate_zeros()
         self.texts = texts[history.posted.events]
         self.idf = corpus.derived(RecentPosts, 0).words.idf
+        self.answers = Ledger(history.answered, np.ones((len(history.answers), len(HALF_LIVES))), HALF_LIVES * DAY)
         rows = ties.timeline.events
         sources = np.where(ties.is_incoming(rows), ties.other[rows], -1)
         self.sources = tally(np.arange(len(rows)), sources, (len(rows), len(history.people)))

@@ -1,4 +1,4 @@
-"""Social foci (Ranganath, 2017, chapter 4): ask those who share the asker's circles in the question's subject."""
+"""Social foci (Ranganath, 2017, chapter 4): ask those of the asker's circle who are active in the question's foci."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -15,7 +15,7 @@ from seeklib.routing.foci.factorise import Factorisation, Factors
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
 
-SIMILARITIES = ("cosine", "pearson", "euclidean")
+SIMILARITIES = ("product", "cosine", "pearson", "euclidean")
 
 
 class EgoRanker(Ranker):
@@ -47,9 +47,10 @@ class EgoRanker(Ranker):
 
 @dataclass(eq=False)
 class Foci(EgoRanker):
-    """Compares U ∘ d_q for the person and for the asker, where d_q sums the question's rows of P.
+    """The score is U·d_q times the root of how much the person has answered lately; d_q sums the question's rows of P.
 
-    `alpha` weighs shared words, `beta` ties and `gamma` the size of the factors. `similarity` is one of `SIMILARITIES`.
+    `alpha` weighs shared words, `beta` ties and `gamma` the size of the factors. A `similarity` other than "product"
+    gives one of the paper's forms, which compare U ∘ d_q for the person and for the asker, and ignore activity.
     """
 
     label = "Social foci"
@@ -60,7 +61,7 @@ class Foci(EgoRanker):
     gamma: float = 0.01
     k: int | None = None
     """By default about the root of the circle's size."""
-    similarity: str = "cosine"
+    similarity: str = "product"
     uses_question: bool = True
     """False lets all foci count alike, whatever is asked."""
 
@@ -76,7 +77,7 @@ class Foci(EgoRanker):
         return ego.derived(_fit, *self._fitting(ego))
 
     def _fitting(self, ego: Ego) -> tuple[float, float, float, int, int]:
-        k = min(self.k or int(np.clip(round(0.6 * len(ego.members) ** 0.5) + 1, 2, 12)), len(ego.members))
+        k = min(self.k or int(np.clip(round(len(ego.members) ** 0.5) + 1, 2, 12)), len(ego.members))
         return self.alpha, self.beta, self.gamma, k, self.random_state
 
     def domain(self, question: Question, ego: Ego) -> Array:
@@ -102,6 +103,8 @@ class Foci(EgoRanker):
     def _score_members(self, question: Question, ego: Ego) -> Array:
         domain = self.domain(question, ego)
         shares = self.factors(ego).people * domain
+        if self.similarity == "product":
+            return shares.sum(axis=1) * np.sqrt(ego.activity)
         own = self.asker_foci(ego, domain) * domain
         if self.similarity == "euclidean":
             return 1 / (1 + np.linalg.norm(shares - own, axis=1))
@@ -116,7 +119,9 @@ class Foci(EgoRanker):
         if person not in ego.members:
             return None
         domain = self.domain(question, ego)
-        shared = self.factors(ego).people[ego.members == person][0] * self.asker_foci(ego, domain) * domain**2
+        shared = self.factors(ego).people[ego.members == person][0] * domain
+        if self.similarity != "product":
+            shared *= self.asker_foci(ego, domain) * domain
         return int(shared.argmax()) if shared.any() else None
 
     def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
@@ -125,9 +130,9 @@ class Foci(EgoRanker):
         focus = self.linking_focus(evidence.question, person)
         if focus is None:
             return evidence.ties(person)
-        ego = self.egos.of(evidence.question)
-        verb = "Shares" if ego.contacts else "Belongs to"
-        sentence = f"{verb} the focus on “{self.names(ego)[focus]}”"
+        sentence = f"Belongs to the focus on “{self.names(self.egos.of(evidence.question))[focus]}”"
+        if self.similarity == "product" and (lately := evidence.answering(person)):
+            sentence += f"; {lately.sentence}"
         behind = evidence.words(person) or evidence.interests(person) or evidence.ties(person)
         return Reason(sentence, behind.posts) if behind else Reason(sentence)
 
