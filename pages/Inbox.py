@@ -1,130 +1,80 @@
-import pandas as pd
 import streamlit as st
 
-from seeklib.base.errors import SeeklibError
-from seeklib.base.phrases import counted
-from seeklib.community import inbox
-from seeklib.text.tags import split_tags
-from seeklib.ui import actions, cards, show
-from seeklib.ui.frame import Visit, frame
-from seeklib.ui.pickers import person_box, remembered, stored
-from seeklib.views import routing
+from seeklib.community import inbox, threads
+from seeklib.history.chat import is_chat
+from seeklib.ui import actions, links, show, similar
+from seeklib.ui import inbox as parts
+from seeklib.ui.frame import frame
+from seeklib.ui.pickers import remembered, stored
+from seeklib.views import assignments
+from seeklib.views.inbox import finding
 from seeklib.views.overview import NO_ANSWERS
-from seeklib.workspace.decisions import ASSIGNED, YES
 
-FORUMS = {"Stack Exchange dump", "Discourse", "Reddit"}
+CAP_HELP = "The most questions that one person is suggested for, their assignments included. 0 means no cap."
 
-
-def filtered(visit: Visit, questions: pd.DataFrame) -> pd.DataFrame:
-    def picked(label: str, values: pd.Series) -> list[str]:
-        titles = show.distinct({value: visit.display.words(value) for value in values.value_counts().index})
-        return st.multiselect(
-            label, list(titles), format_func=titles.__getitem__, placeholder="All", key=visit.key(label)
-        )
-
-    tags = split_tags(questions.tags)
-    if channels := picked("Channels", questions.channel):
-        questions = questions[questions.channel.isin(channels)]
-    if wanted := picked("Tags", tags):
-        questions = questions[questions.index.isin(tags.index[tags.isin(wanted)])]
-    return questions
-
-
-def exclusions(visit: Visit) -> None:
-    store = visit.decisions.exclusions
-    person = person_box(
-        visit, "Never suggest (staff, those who left or opted out)", "to exclude", placeholder="Choose or type a name"
-    )
-    st.button("Exclude", disabled=not person, on_click=store.set, args=(person, YES))
-    for excluded, name in zip(visit.excluded, visit.display.names(visit.excluded), strict=True):
-        st.button(
-            show.plain(f"Include {name} again"),
-            key=f"include {excluded}",
-            on_click=store.set,
-            args=(excluded, None),
-            type="tertiary",
-        )
-
-
-with frame(
-    "Inbox", "Questions that nobody else has answered, most overdue first, each with the three best people to ask."
-) as visit:
-    if not len(visit.history.questions):
-        raise SeeklibError("No question was found in this data. The column is_question would mark them.")
-    router, controls = visit.router(), st.container(horizontal=True, vertical_alignment="bottom")
-    with controls:
-        backlog = (
-            st.segmented_control(
-                "Period", ("Recent", "Older backlog"), required=True, **remembered(visit, "period", "Recent")
+with frame("Inbox", "Questions that nobody else has answered, with whom to ask and what was answered before.") as visit:
+    router = visit.router()
+    visit.similar()
+    current = visit.current
+    decisions = visit.decisions
+    outcomes = visit.outcomes()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        periods = ("Recent", "Older backlog")
+        period = st.segmented_control("Period", periods, required=True, **remembered(visit, "period", "Recent"))
+        backlog = period != "Recent"
+        usual_days = inbox.recent_days(visit.history)
+        days = st.number_input("Recent: last days", 1, 100_000, width=130, **remembered(visit, "days", usual_days))
+        cap = st.number_input("Cap for each", 0, 1_000, width=130, help=CAP_HELP, **stored(visit, "cap", visit.cap))
+        questions = visit.open_questions(router, days, backlog, with_assigned=True)
+        with st.popover("Filter"):
+            rows, probable, others = parts.filtered(
+                visit,
+                questions.index.to_numpy(),
+                parts.in_period(visit, current.derived(threads.probably_answered), days, backlog),
+                parts.in_period(visit, current.derived(threads.not_questions), days, backlog),
             )
-            != "Recent"
-        )
-        days = st.number_input(
-            "Recent: last days", 1, 100_000, width=140, **remembered(visit, "days", inbox.recent_days(visit.history))
-        )
-        cap = st.number_input(
-            "Cap for each person",
-            0,
-            1_000,
-            width=150,
-            help="The most questions that one person is suggested for. 0 means no cap.",
-            **stored(visit, "cap", visit.cap),
-        )
-    questions = visit.open_questions(router, days, backlog)
-    with controls:
-        with st.popover("Filter", icon=":material/filter_list:"):
-            questions = filtered(visit, questions)
-        with st.popover(f"Excluded people ({len(visit.excluded)})", icon=":material/person_off:", key="exclusions"):
-            exclusions(visit)
+        with st.popover(f"Excluded ({len(visit.excluded)})", key="exclusions"):
+            parts.exclusions(visit, outcomes)
+        with st.popover("Matched by meaning" if visit.meaning else "Match by meaning", key="meaning"):
+            similar.meaning_switch(visit)
+    questions = questions.loc[rows]
     plan = visit.plan(router, questions, cap)
-    set_aside, unassigned = questions[questions.state != "waiting"], plan.questions.assigned_to.isna().sum()
-    period = (
-        f"from before the last {counted(days, 'day')}"
-        if backlog
-        else f"from the last {counted(days, 'day')} of the data"
-    )
-    finding = f"{counted(len(plan.questions), 'open question')} {period}: {unassigned:,} unassigned."
-    if len(set_aside):
-        finding += f" {len(set_aside):,} more {'is' if len(set_aside) == 1 else 'are'} set aside."
-    show.finding(finding)
-    if not FORUMS.intersection(visit.corpus.formats):
-        show.aside("In a chat, an answer given outside the question's thread is not seen, so it still looks open.")
-    show.notes(
-        [
-            *(router.ranker.notes if len(visit.history.answers) else [NO_ANSWERS, "So every question looks open."]),
-            *inbox.notes(questions),
-        ]
-    )
+    folded = threads.folded_under(current, [*plan.questions.index, *probable])
+    set_aside = questions[(questions.state != "waiting") & ~questions.index.isin(folded)]
 
-    actions.undo_button(visit, visit.decisions.questions, visit.decisions.exclusions, visit.decisions.rhetorical)
-    listed, aside, load = show.tabs("Waiting", "Set aside", "Who gets how many")
-    if listed.open and len(plan.questions):
-        with listed:
-            firsts = plan.chosen.drop_duplicates("row")
-            people = visit.history.people.ids.array[firsts.person]
-            every = [
-                (item, ASSIGNED + person, "")
-                for item, person in zip(plan.questions.question_id[firsts.row], people, strict=True)
-            ]
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.button(
-                    "Assign each to its first suggestion",
-                    on_click=visit.decisions.questions.record,
-                    args=(every,),
-                    disabled=not every,
-                    type="primary",
-                )
-                display = visit.display
-                show.downloads(lambda: routing.assignments(plan, display), "assignments", prominent=True)
-            body = st.container()
-            for row in cards.page_of(plan.questions, "waiting").index:
-                with body:
-                    cards.waiting(visit, plan, row)
-    if aside.open:
-        with aside:
-            show.aside("Only confident cases are set aside as rhetorical, and your verdict overrules the model's.")
-            for _, question in cards.page_of(set_aside, "set aside").iterrows():
-                cards.set_aside(visit, question)
-    if load.open:
-        with load:
-            show.view(routing.load(plan, visit.display), "load")
+    show.finding(finding(plan.questions, days, backlog, len(probable), len(set_aside)))
+    if plan.questions.empty and not backlog:
+        parts.backlog_hint(visit, days)
+    if outcomes.has_news.any():
+        show.text(assignments.news(outcomes))
+    if not current.posts.is_question.any():
+        show.notes(
+            ["No question was found in this data. Mark some under Not questions, or add the column is_question."]
+        )
+    else:
+        show.notes(
+            [*(router.ranker.notes if len(visit.history.answers) else [NO_ANSWERS]), *inbox.notes(plan.questions)]
+        )
+    if visit.corpus.derived(is_chat) and not current.posts.reply_inferred.any():
+        show.aside("No replies are inferred, so a question that was answered outside its thread looks open.")
+    parts.stranded(visit, outcomes)
+    actions.refit_offer(visit)
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        lists = decisions.questions, decisions.exclusions, decisions.rhetorical, decisions.verdicts, decisions.links
+        actions.undo_button(visit, *lists)
+        parts.replies_switch(visit)
+
+    tabs = {
+        "Waiting": lambda: parts.waiting(visit, plan),
+        "Probably answered": lambda: parts.probably_answered(visit, probable),
+        "Set aside": lambda: parts.set_aside(visit, set_aside),
+        "Not questions": lambda: parts.not_questions(visit, others),
+        "Assigned": lambda: parts.assigned(visit, outcomes),
+        "Who gets how many": lambda: links.view(visit, assignments.load(plan, outcomes, visit.display), "load"),
+    }
+    if not visit.uncorrected.posts.reply_inferred.any():
+        del tabs["Probably answered"]
+    for tab, draw in zip(show.tabs(*tabs), tabs.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()

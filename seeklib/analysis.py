@@ -11,9 +11,10 @@ import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.finder import AdvocateFinder
+from seeklib.base.errors import SeeklibError
 from seeklib.base.paths import SAMPLE_CAMPAIGN, SAMPLE_NAME
 from seeklib.base.progress import Progress, silent
-from seeklib.community import inbox
+from seeklib.community import assignments, inbox, threads
 from seeklib.community.merging import merged
 from seeklib.community.similar import SimilarQuestions
 from seeklib.community.verdicts import corrected
@@ -79,8 +80,11 @@ class Analysis:
     cache: DiskCache = field(default_factory=DiskCache)
     meaning: str | None = None
     """The name or folder of a sentence model on this machine, or None to match by words alone."""
-    uncorrected: Corpus | None = None
+    uncorrected: Corpus = None  # type: ignore[assignment]
     """`corpus` before the analyst's verdicts and overruled links."""
+
+    def __post_init__(self) -> None:
+        self.uncorrected = self.uncorrected or self.corpus
 
     @classmethod
     def as_decided(
@@ -99,9 +103,8 @@ class Analysis:
         decisions = None if community is None else Decisions(corpus, community)
         if infer_replies is None:
             infer_replies = decisions.setting(INFER_REPLIES, True) if decisions else True
-        corpus = analysis.corpus = (
-            analysis._with_replies(progress) if infer_replies else corpus.derived(chat.without_inferred)
-        )
+        corpus = analysis._with_replies(progress) if infer_replies else corpus.derived(chat.without_inferred)
+        analysis.corpus = analysis.uncorrected = corpus
         if decisions:
             if decisions.merged:
                 corpus = corpus.derived(_merged, tuple(decisions.merged.items()))
@@ -129,7 +132,7 @@ class Analysis:
     @property
     def current(self) -> Corpus:
         """`corpus` with even the newest corrections, which the models may not have learnt. The rows are the same."""
-        if self.decisions is None or self.uncorrected is None:
+        if self.decisions is None:
             return self.corpus
         return self.uncorrected.derived(corrected, self.decisions.corrections())
 
@@ -249,29 +252,64 @@ class Analysis:
         return self._run((build, arguments), compute, silent)
 
     def open_questions(
-        self, router: Router, days: float | None = None, backlog: bool = False, progress: Progress = silent
+        self,
+        router: Router,
+        days: float | None = None,
+        backlog: bool = False,
+        progress: Progress = silent,
+        with_assigned: bool = False,
     ) -> pd.DataFrame:
-        """As `inbox.open_questions`, with a `state`: waiting, rhetorical or dismissed."""
-        questions = self.computed(inbox.open_questions, router, days, backlog)
-        state = pd.Series("waiting", questions.index, dtype="str")
-        if len(questions):
-            state[questions.question_id.map(self.detector(progress=progress).set_aside).astype(bool)] = "rhetorical"
-        return questions.assign(
-            state=state.mask(
-                questions.question_id.isin(self.decisions.dismissed() if self.decisions else []), "dismissed"
-            )
-        )
+        """As `inbox.open_questions`, with a `state`: waiting, or why it is `set_aside`.
+
+        `with_assigned` adds the assigned ones, however old.
+        """
+        also = tuple(self.assigned) if with_assigned else ()
+        questions = self.computed(inbox.open_questions, router, days, backlog, self.current, also)
+        return questions.assign(state=self.set_aside(questions.index, progress).fillna("waiting"))
+
+    def set_aside(self, rows: pd.Index | Array, progress: Progress = silent) -> pd.Series:
+        """For the questions in these rows: dismissed, follow-up, rhetorical, or missing if there is no such reason."""
+        ids = self.corpus.posts.post_id.take(rows)
+        reasons = pd.Series(index=ids.index, dtype="str")
+        if len(ids) and len(self.history.questions):
+            is_rhetorical = self.detector(progress=progress).set_aside
+            reasons[ids.isin(is_rhetorical.index[is_rhetorical.astype(bool)])] = "rhetorical"
+        reasons[ids.index.isin(self.current.derived(threads.follow_ups).index)] = "follow-up"
+        if self.decisions:
+            reasons[ids.isin([*self.assigned, *self.decisions.corrections().questions])] = None
+            labels = self.labels("rhetorical")  # also of questions that the detector has not met yet
+            reasons[ids.isin(labels.id[labels.label]) & ~ids.isin(self.assigned)] = "rhetorical"
+            reasons[ids.isin(self.decisions.dismissed())] = "dismissed"
+        return reasons
+
+    @property
+    def assigned(self) -> dict[str, str]:
+        """The person for each assigned question, by their ids."""
+        return self.decisions.assigned() if self.decisions else {}
+
+    def outcomes(self) -> pd.DataFrame:
+        """What became of the assignments in force, as `assignments.outcomes` gives it."""
+        return assignments.outcomes(self.current, self._decided.assignments())
+
+    def effect_of_assigning(self) -> assignments.Comparison:
+        """Withdrawn assignments count too, or giving up on the unanswered ones would pass for success."""
+        reasons = self.set_aside(self.current.derived(History).questions).dropna()
+        posts = self.corpus.posts.take(reasons.index)
+        left_out = self._decided.dismissed_since().reindex(posts.post_id).set_axis(posts.index).fillna(posts.created_at)
+        return assignments.compare(self.current, self._decided.assignments(ever=True), left_out)
+
+    @property
+    def _decided(self) -> Decisions:
+        if self.decisions is None:
+            raise SeeklibError("Assignments belong to a stored community.")
+        return self.decisions
 
     def plan(self, router: Router, questions: pd.DataFrame, cap: int | None = None) -> inbox.Plan:
         """Suggestions for the waiting ones among `questions`."""
-        waiting, excluded = questions[questions.state == "waiting"].drop(columns="state"), self.excluded
-        rows = sorted(questions.index[: inbox.MOST_SUGGESTED_FOR])
-        options = self.computed(inbox.candidates, router, tuple(rows), tuple(excluded))
-        states = self.corpus.derived(inbox.question_states)
-        still_open = set(self.history.posts.post_id.array[states.index[states == "open"]])
-        assigned = {
-            question: person
-            for question, person in (self.decisions.assigned() if self.decisions else {}).items()
-            if question in still_open
-        }
+        waiting = questions[questions.state == "waiting"].drop(columns="state")
+        rows = sorted(waiting.index[: inbox.MOST_SUGGESTED_FOR])
+        options = self.computed(inbox.candidates, router, tuple(rows), tuple(self.excluded))
+        states = self.current.derived(inbox.question_states)
+        still_open = set(self.corpus.posts.post_id.array[states.index[states == "open"]])
+        assigned = {question: person for question, person in self.assigned.items() if question in still_open}
         return inbox.plan(router, waiting, options, self.cap if cap is None else cap, assigned)

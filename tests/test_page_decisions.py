@@ -37,7 +37,7 @@ def decided(community):
 def test_undo_takes_back_the_last_action_and_says_which(club):
     app = press(opened("Inbox", club, {"to exclude": "bikes_1"}), "Assign to")
     assigned = decided(club).assigned()
-    press(press(app, "Not a real question"), "Exclude")
+    press(press(app, "Rhetorical"), "Exclude")
     assert unescaped(press(app, "Undo excluding bikes_1").toast[0].value) == "Undid excluding bikes_1."
     press(app, "Undo marking “What about")
     assert not decided(club).excluded() and not decided(club).rhetorical.values()

@@ -83,7 +83,9 @@ def _choose_meaning(analysis: Analysis, options: Namespace) -> None:
         return
     analysis.meaning = None
     if options.meaning is not False:
-        analysis.meaning = SentenceModel(options.model or remembered or DEFAULT_MODEL, bool(options.meaning)).name
+        analysis.meaning = (
+            SentenceModel(options.model or remembered or DEFAULT_MODEL, bool(options.meaning)).checked().name
+        )
     is_stored = data.stored_community(options) is not None
     if decisions and is_stored and analysis.meaning != remembered and database.is_writable():
         decisions.set_setting(MEANING, analysis.meaning)

@@ -3,9 +3,12 @@
 from argparse import Namespace
 from typing import Any
 
+import pandas as pd
+
 from seeklib.analysis import Analysis
-from seeklib.base.progress import Progress, part
+from seeklib.base.progress import Progress, part, track
 from seeklib.cli.output import Output, save
+from seeklib.community.inbox import MOST_SUGGESTED_FOR
 from seeklib.community.inbox import notes as inbox_notes
 
 
@@ -15,6 +18,7 @@ def _settings(options: Namespace) -> dict[str, Any]:
 
 
 def ask(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
+    from seeklib.views.inbox import answered_before_lines
     from seeklib.views.routing import wait_sentence
 
     question = analysis.history.new_question(options.question, options.asker, options.tags)
@@ -25,10 +29,10 @@ def ask(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
         f"score {row.score:.3f}\n    {row.reasons}"
         for row in ranked.itertuples()
     ]
-    return "\n".join([*(lines or ["There is nobody to suggest."]), "", wait_sentence(router.wait(question))]), [
-        *router.notes(question),
-        *_adopted(analysis, router.method),
-    ]
+    lines = [*(lines or ["There is nobody to suggest."]), "", wait_sentence(router.wait(question))]
+    earlier = analysis.similar(progress).answered_before(options.question)
+    lines += answered_before_lines(analysis.display_for(pseudonyms=False), earlier)
+    return "\n".join(lines), [*router.notes(question), *_adopted(analysis, router.method)]
 
 
 def route(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
@@ -72,12 +76,23 @@ def rhetorical(analysis: Analysis, options: Namespace, progress: Progress) -> Ou
 
 
 def inbox(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
+    from seeklib.views.assignments import news
+
     router = analysis.router(options.method or "blend", progress=part(progress, 0, 0.6), **_settings(options))
-    questions = analysis.open_questions(router, options.days, options.backlog)
+    questions = analysis.open_questions(router, options.days, options.backlog, with_assigned=True)
     plan = analysis.plan(router, questions, options.cap)
-    save(plan.table(part(progress, 0.7, 1)), options.out)
+    table = plan.table(part(progress, 0.6, 0.8))
+    similar = analysis.similar(part(progress, 0.8, 0.9))
+    asked = track(list(table.question_id[:MOST_SUGGESTED_FOR]), part(progress, 0.9, 1), "Finding earlier answers")
+    earlier = [" ".join(similar.answered_before(post_id=item).earlier_id) for item in asked]
+    save(table.assign(answered_before=pd.Series(earlier, dtype="str")), options.out)
     counts = ", ".join(f"{count:,} {state}" for state, count in questions.state.value_counts().items()) or "none"
-    return "", [f"Open questions: {counts}.", *inbox_notes(questions), *router.notes()]
+    remarks = [f"Open questions: {counts}.", *inbox_notes(plan.questions), *router.notes()]
+    if analysis.corpus.posts.reply_inferred.any():
+        remarks.append("Questions with an inferred reply count as answered; --no-infer-replies lists them too.")
+    if analysis.assigned:
+        remarks.append(news(analysis.outcomes()))
+    return "", remarks
 
 
 def evaluate(analysis: Analysis, options: Namespace, progress: Progress) -> Output:

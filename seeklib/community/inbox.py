@@ -1,7 +1,8 @@
 """The daily job: open questions, most overdue first, with responders chosen so that nobody is overloaded."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,13 @@ from seeklib.corpus import Corpus
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, MINUTE, Array, tally
 from seeklib.routing.experts.model import COLD
+from seeklib.routing.reasons import Evidence, Reason
 from seeklib.routing.router import Router
 
-SUGGESTIONS, CONSIDERED, DEFAULT_CAP, MOST_SUGGESTED_FOR = 3, 100, 5, 1_000
+SUGGESTIONS = 3
+CONSIDERED = 100
+DEFAULT_CAP = 5
+MOST_SUGGESTED_FOR = 1_000
 _WAITS_MODELLED = 5_000
 """The latest questions. Earlier ones are so overdue that the usual wait will do."""
 _SOLVED = (
@@ -51,25 +56,68 @@ def recent_days(history: History) -> int:
     return int(np.clip(np.ceil((history.now - latest[0]) / DAY), 14, 90)) if len(latest) == 100 else 14
 
 
-def open_questions(router: Router, days: float | None = None, backlog: bool = False) -> pd.DataFrame:
-    """Those of the last `days`, or with `backlog` the older ones, by row. `overdue` is age over expected wait."""
-    history = router.history
-    states, start = history.corpus.derived(question_states), history.now - (days or recent_days(history)) * DAY
-    rows = states.index[(states == "open") & ((history.times[states.index] < start) == backlog)].to_numpy()
-    table = history.posts.iloc[rows][["post_id", "created_at", "author_id", "channel", "tags", "text", "url"]]
+def open_questions(
+    router: Router,
+    days: float | None = None,
+    backlog: bool = False,
+    corpus: Corpus | None = None,
+    also: Collection[str] = (),
+) -> pd.DataFrame:
+    """By row: those of the last `days`, most `overdue` (age over expected wait) first, then older ones with ids `also`.
+
+    With `backlog`, the older ones instead, by `worth_answering`. `corpus` is the router's with later corrections.
+    """
+    history = (corpus or router.history.corpus).derived(History)
+    states = history.corpus.derived(question_states)
+    table = history.posts.iloc[states.index[states == "open"]]
+    is_older = pd.Series(
+        history.times[table.index] < history.now - (days or recent_days(router.history)) * DAY, table.index
+    )
+    table = table[is_older if backlog else ~is_older | table.post_id.isin(also)]
+    table = table[["post_id", "created_at", "author_id", "channel", "tags", "text", "url"]]
     table = table.rename(columns={"post_id": "question_id", "created_at": "asked_at", "author_id": "asker_id"})
-    table["waited_minutes"] = (history.now - history.times[rows]) / MINUTE
-    modelled = router.waits.predict([history.question(row) for row in rows[-_WAITS_MODELLED:]])
-    table["wait_minutes"] = np.append(router.waits.usual(len(rows) - len(modelled)).wait_minutes, modelled.wait_minutes)
+    table["waited_minutes"] = (history.now - history.times[table.index]) / MINUTE
+    table["wait_minutes"] = _expected_waits(router, table.index)
     table["overdue"] = table.waited_minutes / table.wait_minutes.clip(lower=1)
-    return table.sort_values(["overdue", "waited_minutes"], ascending=False, kind="stable")
+    if backlog:
+        return table.join(worth_answering(history, table.index)).sort_values("worth", ascending=False, kind="stable")
+    table = table.sort_values(["overdue", "waited_minutes"], ascending=False, kind="stable")
+    return table.iloc[is_older[table.index].argsort(kind="stable")]
+
+
+def _expected_waits(router: Router, rows: pd.Index) -> pd.Series:
+    known = _kept_by_row(router, "waits")
+    new = [row for row in rows[-_WAITS_MODELLED:] if row not in known]
+    known.update(
+        zip(new, router.waits.predict([router.history.question(row) for row in new]).wait_minutes, strict=True)
+    )
+    modelled = pd.Series({row: known[row] for row in rows[-_WAITS_MODELLED:]}, dtype=float)
+    return modelled.reindex(rows, fill_value=router.waits.usual(1).wait_minutes[0])
+
+
+def _kept_by_row(router: Router, *key: Hashable) -> dict[int, Any]:
+    """A place for what the router says of each question, so that one question more or less costs only its own."""
+    return router.history.corpus.cached(_kept_by_row, (router, *key), dict)
+
+
+def worth_answering(history: History, rows: pd.Index) -> pd.DataFrame:
+    """`worth` falls with a question's age and with its asker's silence, and rises with its `votes`."""
+    last_posts = pd.Series(history.times).groupby(history.authors).max().drop(-1, errors="ignore")
+    asked = history.times[rows]
+    seen = np.fmax(last_posts.reindex(history.authors[rows]).to_numpy(), asked)
+    votes = history.posts.score.take(rows).fillna(0)
+    age = 1 + (history.now - asked) / DAY
+    silence = 1 + (history.now - seen) / DAY
+    worth = (1 + np.log1p(votes.clip(lower=0))) / np.sqrt(age * silence)
+    seen_at = history.posts.created_at.array.take(history.times.searchsorted(seen))
+    return pd.DataFrame({"asker_seen_at": seen_at, "votes": votes, "worth": worth}, rows)
 
 
 def notes(questions: pd.DataFrame) -> list[str]:
-    limit = (
-        f"Responders are suggested for the {MOST_SUGGESTED_FOR:,} most overdue. Fewer days or a filter reach the rest."
-    )
-    return [limit] * (len(questions) > MOST_SUGGESTED_FOR)
+    """What the suggestions for these questions leave out."""
+    if len(questions) <= MOST_SUGGESTED_FOR:
+        return []
+    return [f"Responders are suggested for the first {MOST_SUGGESTED_FOR:,}. Fewer days or a filter reach the rest."]
 
 
 @dataclass(frozen=True)
@@ -95,6 +143,11 @@ class Plan:
         chosen, question = self.chosen[self.chosen.row == row], self.router.history.question(row, now=True)
         return self.router.describe(question, chosen.person.to_numpy(), chosen.score.to_numpy())
 
+    def reasons(self, row: int, people: Array) -> list[list[Reason]]:
+        """Why each of `people`, suggested or not, might answer the question in `row`."""
+        history = self.router.history
+        return self.router.reasons(Evidence(history, history.question(row, now=True), self.router.ranker.until), people)
+
     def table(self, progress: Progress = silent) -> pd.DataFrame:
         """A row for each question, with columns `responder_1`, `name_1`, `score_1`, `reasons_1` and so on."""
         fields = {"responder": "person_id", "name": "name", "score": "score", "reasons": "reasons"}
@@ -115,10 +168,10 @@ def candidates(
     router: Router, rows: Collection[int], exclude: Collection[str] = (), progress: Progress = silent
 ) -> pd.DataFrame:
     """The people worth considering for each question, as things stand now."""
-    found = [
-        router.top(router.history.question(row, now=True), CONSIDERED, exclude)
-        for row in track(list(rows), progress, "Finding responders")
-    ]
+    known = _kept_by_row(router, "candidates", *exclude)
+    for row in track([row for row in rows if row not in known], progress, "Finding responders"):
+        known[row] = router.top(router.history.question(row, now=True), CONSIDERED, exclude)
+    found = [known[row] for row in rows]
     people, scores = (np.concatenate([np.zeros(0, int), *(top[part] for top in found)]) for part in (0, 1))
     return pd.DataFrame(
         {"row": np.repeat(list(rows), [len(top[0]) for top in found]).astype(int), "person": people, "score": scores}

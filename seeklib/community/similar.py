@@ -1,5 +1,6 @@
 """Asked before: the earlier questions most like a question, and their best answers."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from seeklib.base.progress import Progress, silent, track
 from seeklib.corpus import Corpus
 from seeklib.corpus.times import moment
 from seeklib.history.answers import first_answers, with_verdicts
+from seeklib.history.chat import is_chat
 from seeklib.history.history import History, Question
 from seeklib.numerics.arrays import Array, best, one_thread
 from seeklib.text.meaning import SentenceModel, VectorIndex
@@ -19,6 +21,8 @@ CLOSE_BY_MEANING = (0.72, 0.65)
 """The likeness that counts as close, for a short and for a long question: a few words agree by chance more easily."""
 _SHORT_AND_LONG = (5, 25)
 _SHORTLIST = 50
+_FEWEST_WORDS_IN_A_CHAT = 3
+"""With fewer, as in "ann: how do I do that?", the subject lies in the messages before."""
 
 
 class SimilarQuestions:
@@ -41,6 +45,7 @@ class SimilarQuestions:
     ) -> None:
         self.history = history = corpus.derived(History)
         self.model = model
+        self._is_chat = corpus.derived(is_chat)
         self._asked_at = history.times[history.questions]
         self._is_answered = np.isin(history.questions, history.answers.question)
         if model:
@@ -49,7 +54,8 @@ class SimilarQuestions:
     def answered_before(self, text: str = "", post_id: str | None = None, count: int = 3) -> pd.DataFrame:
         """Up to `count` earlier, answered questions that are close to a new `text`, or to the post `post_id`.
 
-        Columns: `earlier_id`, `asked_at`, `question`, `likeness` (0 to 1), `answer_id`, `answered_by` and `answer`.
+        Columns: `earlier_id`, `asked_at`, `question`, `url`, `likeness` (0 to 1), `answer_id`, `answered_by`, `answer`,
+        and `reply_inferred` if that is how the answer is linked.
         """
         history = self.history
         question = history.new_question(text) if post_id is None else history.question(history.row_of(post_id))
@@ -58,6 +64,10 @@ class SimilarQuestions:
         found, likeness, _ = self._ranked(question, vector, words - history.words.is_content[question.terms].sum())
         close = np.interp(words, _SHORT_AND_LONG, CLOSE_BY_MEANING if self.model else CLOSE_BY_WORDS)
         kept = self._is_answered[found] & (likeness >= close) & (words > 0)
+        if self._is_chat and kept.any():
+            kept &= self._subject_words(question.text) >= _FEWEST_WORDS_IN_A_CHAT
+            texts = history.posts.text.take(history.questions[found[kept]])
+            kept[kept] = [self._subject_words(text) >= _FEWEST_WORDS_IN_A_CHAT for text in texts]
         rows = history.questions[found[kept][:count]]
         earlier = history.posts.iloc[rows].reset_index(drop=True)
         answers = history.posts.iloc[self._best_answers(rows)].reset_index(drop=True)
@@ -66,10 +76,12 @@ class SimilarQuestions:
                 "earlier_id": earlier.post_id,
                 "asked_at": earlier.created_at,
                 "question": earlier.text,
+                "url": earlier.url,
                 "likeness": likeness[kept][:count],
                 "answer_id": answers.post_id,
                 "answered_by": answers.author_id,
                 "answer": answers.text,
+                "reply_inferred": answers.reply_inferred,
             }
         )
 
@@ -90,6 +102,10 @@ class SimilarQuestions:
         for name in ("question_id", "earlier_id"):
             table[name] = history.posts.post_id.array.take(history.questions[table[name].to_numpy(int)])
         return table[["question_id", "rank", "earlier_id", "score", "likeness"]]
+
+    def _subject_words(self, text: str) -> int:
+        """How many content words it has, besides a name at its start."""
+        return int(count_terms(pd.Series([re.sub(r"^\s*(?:@\S+|\S+[:,])\s", "", text)])).is_content.sum())
 
     def _ranked(self, question: Question, vector: Array | None, new_words: int = 0) -> tuple[Array, Array, Array]:
         """A shortlist of earlier questions (by their number), best first, with the likeness and score of each."""
@@ -134,12 +150,13 @@ class SimilarQuestions:
         return found, (vectors @ table[0] + (vectors > 0) @ table[0] ** 2) / 2, vectors
 
     def _best_answers(self, questions: Array) -> Array:
-        """For each question's row, that of its best reply: accepted, else best voted, else thanked, else first."""
+        """For each question's row, that of its best reply: accepted, else best voted, thanked, not a question, first."""
         history = self.history
         replies = history.replies[history.replies.question.isin(questions)]
         people = with_verdicts(first_answers(replies), replies, history.posts, history.parents)
         answers = replies.merge(people[["question", "person", "thanked"]])
         answers["accepted"] = history.posts.accepted.to_numpy()[answers.post]
         answers["score"] = np.nan_to_num(history.posts.score.to_numpy()[answers.post])
-        ranked = answers.sort_values(["accepted", "score", "thanked"], ascending=False, kind="stable")
+        answers["tells"] = ~history.posts.is_question.to_numpy()[answers.post]
+        ranked = answers.sort_values(["accepted", "score", "thanked", "tells"], ascending=False, kind="stable")
         return ranked.groupby("question").post.first()[questions].to_numpy()

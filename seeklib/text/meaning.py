@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -50,6 +50,11 @@ class SentenceModel:
         """The same for the same model, whatever its name or folder."""
         with open(self._network, "rb") as network:
             return hashlib.file_digest(network, "sha256").hexdigest()[:16]
+
+    def checked(self) -> Self:
+        """Itself, once it is seen to run."""
+        self._vector("")
+        return self
 
     def embed(self, texts: pd.Series, store: Path | None = None, progress: Progress = silent) -> Array:
         """A float16 vector of unit length for each text. The folder `store` keeps them, so that each is made once."""

@@ -17,10 +17,12 @@ _VERBS: dict[str, dict[str | None, str]] = {
     "exclusions": {YES: "excluding {}", None: "including {} again"},
     "questions": {DISMISSED: "dismissing {}", ASSIGNED: "assigning {}", None: "reopening {}"},
     "rhetorical": {
-        YES: "marking {} as no real question",
+        YES: "marking {} as rhetorical",
         NO: "marking {} as a real question",
         None: "the change to {}",
     },
+    "verdicts": {YES: "marking {} as a question", NO: "marking {} as no question"},
+    "links": {NO: "overruling the link of {}"},
     "advocates": {YES: "labelling {} as an advocate", NO: "labelling {} as no advocate", None: "the change to {}"},
     "audit": {YES: "the check of {}", NO: "overturning the label of {}"},
 }
@@ -40,6 +42,21 @@ def deliberately(item: str, decide: Callable[..., object]) -> Callable[..., None
     return callback
 
 
+def correct(visit: Visit, corrections: DecisionList, item: str, value: str) -> None:
+    """Store a verdict or an overruled link. `visit.current` has it at once, and no model is refitted for it."""
+    visit.decisions.hold(visit.uncorrected)
+    corrections.set(item, value)
+
+
+def refit_offer(visit: Visit) -> None:
+    """Says so while the models lag behind the corrections."""
+    decisions = visit.decisions
+    if decisions.learnt(visit.uncorrected) != decisions.corrections():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.aside("Your latest corrections count in the Inbox. Other pages take them on with the next export.")
+            st.button("Apply them everywhere now", help="The models are fitted again.", on_click=decisions.release)
+
+
 def undo_button(visit: Visit, *lists: DecisionList) -> None:
     """Takes back the newest change to any of `lists`, and says which."""
     change = last_change(*lists)
@@ -49,6 +66,8 @@ def undo_button(visit: Visit, *lists: DecisionList) -> None:
     what = show.plain(_described(visit, change))
 
     def undo() -> None:
+        if change.rows["list"].isin([visit.decisions.verdicts.name, visit.decisions.links.name]).any():
+            visit.decisions.hold(visit.uncorrected)
         change.undo()
         st.toast(f"Undid {what}.")
 

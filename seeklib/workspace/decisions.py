@@ -139,6 +139,36 @@ class Decisions:
         people = {item: state.removeprefix(ASSIGNED) for item, state in states.items() if state.startswith(ASSIGNED)}
         return {item: self.merged.get(person, person) for item, person in people.items()}
 
+    def assign(self, people: Mapping[str, str]) -> None:
+        """Store a person for each question, as one change. The note says where the data ended."""
+        self.questions.record((item, ASSIGNED + person, self.corpus.now.isoformat()) for item, person in people.items())
+
+    def dismiss(self, item: str) -> None:
+        self.questions.set(item, DISMISSED, self.corpus.now.isoformat())
+
+    def assignments(self, ever: bool = False) -> pd.DataFrame:
+        """Columns `question_id`, `person_id` and `since`. With `ever`, each question's first, in force or not."""
+        log = self._question_log()
+        log = log if ever else log.drop_duplicates("question_id", keep="last")
+        log = log[log.value.str.startswith(ASSIGNED)].drop_duplicates("question_id")
+        people = log.value.str.removeprefix(ASSIGNED).replace(self.merged)
+        return log.assign(person_id=people)[["question_id", "person_id", "since"]]
+
+    def dismissed_since(self) -> pd.Series:
+        """By question id."""
+        log = self._question_log().drop_duplicates("question_id", keep="last").set_index("question_id")
+        return log.since[log.value == DISMISSED]
+
+    def _question_log(self) -> pd.DataFrame:
+        """`since` is where the data ended at the time or, if that was not noted, the clock."""
+        rows = query(
+            "SELECT item, value, coalesce(nullif(note, ''), at) FROM decisions "
+            "WHERE community = ? AND list = 'questions' ORDER BY id",
+            self.community,
+        )
+        log = pd.DataFrame(rows, columns=["question_id", "value", "since"], dtype="str")
+        return log.assign(since=pd.to_datetime(log.since, utc=True, format="ISO8601", errors="coerce"))
+
     def dismissed(self) -> list[str]:
         return [item for item, state in self.questions.values().items() if state == DISMISSED]
 

@@ -1,0 +1,140 @@
+"""The controls and the tabs of the Inbox."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from seeklib.base.phrases import counted, listed
+from seeklib.community import assignments
+from seeklib.community.inbox import Plan, question_states
+from seeklib.history.chat import is_chat
+from seeklib.numerics.arrays import DAY, Array
+from seeklib.text.tags import split_tags
+from seeklib.ui import cards, links, show
+from seeklib.ui.frame import Visit
+from seeklib.ui.pickers import person_box, stored
+from seeklib.views import assignments as views
+from seeklib.workspace.decisions import INFER_REPLIES, YES
+
+_NONE = "There are none in this period."
+
+
+def in_period(visit: Visit, rows: Array, days: int, backlog: bool) -> Array:
+    """Those of `rows` from the last `days`, or with `backlog` from before; the newest first."""
+    history = visit.history
+    return rows[(history.times[rows] < history.now - days * DAY) == backlog][::-1]
+
+
+def filtered(visit: Visit, *lists: Array) -> list[Array]:
+    """Draws one filter for all these lists of rows, and gives what passes of each."""
+
+    def picked(label: str, values: pd.Series) -> list[str]:
+        titles = show.distinct({value: visit.display.words(value) for value in values.value_counts().index})
+        return st.multiselect(
+            label, list(titles), format_func=titles.__getitem__, placeholder="All", key=visit.key(label)
+        )
+
+    posts = visit.corpus.posts[["channel", "tags"]].take(np.concatenate(lists))
+    tags = split_tags(posts.tags)
+    if channels := picked("Channels", posts.channel):
+        posts = posts[posts.channel.isin(channels)]
+    if wanted := picked("Tags", tags):
+        posts = posts[posts.index.isin(tags.index[tags.isin(wanted)])]
+    return [rows[np.isin(rows, posts.index)] for rows in lists]
+
+
+def replies_switch(visit: Visit) -> None:
+    """Only for a chat."""
+    if visit.corpus.derived(is_chat):
+        st.toggle(
+            "Infer replies",
+            help="Find the replies that were given outside a thread. This holds for every page and command.",
+            **stored(visit, INFER_REPLIES, visit.decisions.setting(INFER_REPLIES, True)),
+        )
+
+
+def exclusions(visit: Visit, outcomes: pd.DataFrame) -> None:
+    store = visit.decisions.exclusions
+    person = person_box(
+        visit, "Never suggest (staff, those who left or opted out)", "to exclude", placeholder="Choose or type a name"
+    )
+    held = ((outcomes.outcome == assignments.WAITING) & (outcomes.person_id == person)).sum()
+    if held and person not in visit.excluded:
+        st.warning(f"This person holds {counted(held, 'open assignment')}, which excluding them does not withdraw.")
+    st.button("Exclude", disabled=not person, on_click=store.set, args=(person, YES))
+    for excluded, name in zip(visit.excluded, visit.display.names(visit.excluded), strict=True):
+        label = show.plain(f"Include {name} again")
+        st.button(label, f"include {excluded}", on_click=store.set, args=(excluded, None), type="tertiary")
+
+
+def stranded(visit: Visit, outcomes: pd.DataFrame) -> None:
+    """Warns of open assignments to people who are excluded."""
+    held = outcomes[(outcomes.outcome == assignments.WAITING) & outcomes.person_id.isin(visit.excluded)]
+    if held.empty:
+        return
+    names = [links.markdown(visit, visit.display.names([person])[0], person) for person in held.person_id.unique()]
+    count = links.markdown(visit, counted(len(held), "open assignment"), links.these(visit, held.index))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(f"Excluded, but still holding {count}: {listed(names)}.", icon=":material/person_off:")
+        withdrawn = [(item, None, "") for item in held.question_id]
+        st.button("Unassign these", on_click=visit.decisions.questions.record, args=(withdrawn,))
+
+
+def backlog_hint(visit: Visit, days: int) -> None:
+    states = visit.current.derived(question_states)
+    if older := len(in_period(visit, states.index[states == "open"].to_numpy(), days, backlog=True)):
+        show.text(f"Older backlog holds {counted(older, 'unanswered question')}.")
+
+
+def waiting(visit: Visit, plan: Plan) -> None:
+    if plan.questions.empty:
+        show.aside(_NONE)
+        return
+    firsts = plan.chosen.drop_duplicates("row")
+    people = visit.history.people.ids.array[firsts.person]
+    every = dict(zip(plan.questions.question_id[firsts.row], people, strict=True))
+    display = visit.display
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = "Assign each to its first suggestion"
+        st.button(label, on_click=visit.decisions.assign, args=(every,), disabled=not every, type="primary")
+        show.downloads(lambda: views.download(plan, display), "assignments", prominent=True)
+    if "worth" in plan.questions:
+        show.aside("Newer questions come first, and those whose asker is still around or that others voted up.")
+    else:
+        show.aside("The most overdue come first: those that have waited longest, for how long a reply typically takes.")
+    for row in cards.page_of(plan.questions.index, "waiting"):
+        cards.waiting(visit, plan, row)
+
+
+def probably_answered(visit: Visit, rows: Array) -> None:
+    why = "Nobody answered these in a thread, but a later message seems to reply. A question in return counts too."
+    show.aside(why if len(rows) else _NONE)
+    for row in cards.page_of(rows, "probably answered"):
+        cards.probably_answered(visit, row)
+
+
+def set_aside(visit: Visit, questions: pd.DataFrame) -> None:
+    why = "Only confident cases are set aside as rhetorical, and your verdict overrules the model's."
+    show.aside(why if len(questions) else _NONE)
+    for row in cards.page_of(questions.index, "set aside"):
+        cards.set_aside(visit, row, questions.state[row])
+
+
+def not_questions(visit: Visit, rows: Array) -> None:
+    """Those that a verdict has turned come first, so that no question leaves the inbox unseen."""
+    show.aside(
+        f"{counted(len(rows), 'unanswered post')} of this period, not taken for a question. "
+        "Your verdict decides, also for posts with much the same words."
+    )
+    was_question = visit.uncorrected.posts.is_question.to_numpy()
+    verdicts = visit.decisions.verdicts.values()
+    for row in cards.page_of(rows[np.argsort(~was_question[rows], kind="stable")], "not questions"):
+        why = "worded like one that you marked as no question" if was_question[row] else ""
+        is_judged = visit.corpus.posts.post_id.iloc[row] in verdicts
+        cards.not_question(visit, row, "you marked it as no question" if is_judged else why)
+
+
+def assigned(visit: Visit, outcomes: pd.DataFrame) -> None:
+    links.view(visit, views.listing(outcomes, visit.display), "outcomes")
+    if len(outcomes):
+        links.view(visit, views.effect(visit.effect_of_assigning(), visit.display), "effect")
