@@ -1,7 +1,6 @@
 import streamlit as st
 
 from seeklib.community import inbox, threads
-from seeklib.history.chat import is_chat
 from seeklib.ui import actions, links, show, similar
 from seeklib.ui import inbox as parts
 from seeklib.ui.frame import frame
@@ -55,14 +54,11 @@ with frame("Inbox", "Questions that nobody else has answered, with whom to ask a
         show.notes(
             [*(router.ranker.notes if len(visit.history.answers) else [NO_ANSWERS]), *inbox.notes(plan.questions)]
         )
-    if visit.corpus.derived(is_chat) and not current.posts.reply_inferred.any():
-        show.aside("No replies are inferred, so a question that was answered outside its thread looks open.")
+    parts.replies_switch(visit)
     parts.stranded(visit, outcomes)
     actions.refit_offer(visit)
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        lists = decisions.questions, decisions.exclusions, decisions.rhetorical, decisions.verdicts, decisions.links
-        actions.undo_button(visit, *lists)
-        parts.replies_switch(visit)
+    lists = decisions.questions, decisions.exclusions, decisions.rhetorical, decisions.verdicts, decisions.links
+    actions.undo_button(visit, *lists)
 
     tabs = {
         "Waiting": lambda: parts.waiting(visit, plan),

@@ -138,6 +138,6 @@ def test_words_alone_import_no_runtime():
 def test_in_a_chat_a_name_and_a_word_are_no_subject():
     texts = ["bob: how do I check that?", "bob: how do I check the wifi driver?"]
     rows = [(f"q{n}", "ann", 10 * n, text) for n, text in enumerate(texts)]
-    corpus = Corpus(planted.posts(*rows, *[(f"a{n}", "bob", 10 * n + 1, "With dmesg.", f"q{n}") for n in (0, 1)]))
+    corpus = Corpus(posts(*rows, *[(f"a{n}", "bob", 10 * n + 1, "With dmesg.", f"q{n}") for n in (0, 1)]))
     corpus.formats = ["Slack"]
     assert [list(SimilarQuestions(corpus).answered_before(text).earlier_id) for text in texts] == [[], ["q1"]]

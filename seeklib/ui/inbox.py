@@ -45,12 +45,17 @@ def filtered(visit: Visit, *lists: Array) -> list[Array]:
 
 def replies_switch(visit: Visit) -> None:
     """Only for a chat."""
-    if visit.corpus.derived(is_chat):
-        st.toggle(
-            "Infer replies",
-            help="Find the replies that were given outside a thread. This holds for every page and command.",
-            **stored(visit, INFER_REPLIES, visit.decisions.setting(INFER_REPLIES, True)),
-        )
+    if not visit.corpus.derived(is_chat):
+        return
+    is_on = visit.decisions.setting(INFER_REPLIES, True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle("Infer replies", help="For every page and command.", **stored(visit, INFER_REPLIES, is_on))
+        if is_on:
+            show.aside(
+                "Answers and waits here include replies outside threads. Those are inferred, and some are wrong."
+            )
+        else:
+            show.aside("A question that was answered outside its thread looks open.")
 
 
 def exclusions(visit: Visit, outcomes: pd.DataFrame) -> None:

@@ -38,7 +38,7 @@ def message(display: Display, row: int, person_id: str, reasons: list[Reason]) -
     if pd.notna(post.url) and not display.hidden:
         lines.append(post.url)
     if facts := [display.sentence(reason.sentence) for reason in reasons if len(reason.posts)]:
-        lines.append(f"Why I thought of you: {'; '.join(fact[0].lower() + fact[1:] for fact in facts)}.")
+        lines.append(f"I thought of you because of your record here: “{'. '.join(facts)}.”")
     return "\n".join(lines)
 
 
