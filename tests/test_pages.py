@@ -32,7 +32,7 @@ DATA = {
 }
 EXPECTED = {
     ("everything", "Data"): ["Advocate labels", "Nothing had to be mended or skipped."],
-    ("everything", "Inbox"): ["open questions from the last", "The suggestions go to"],
+    ("everything", "Inbox"): ["1 open question from the last", "suggestions fall on"],
     ("everything", "Route a question"): ["_expert", "Nobody has moved", "The model had not seen this question"],
     ("everything", "Foci"): ["This circle of", "Contacts to ask"],
     ("everything", "Experts"): ["_expert leads on", "Experts are most stretched"],

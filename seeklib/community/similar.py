@@ -150,7 +150,7 @@ class SimilarQuestions:
         return found, (vectors @ table[0] + (vectors > 0) @ table[0] ** 2) / 2, vectors
 
     def _best_answers(self, questions: Array) -> Array:
-        """For each question's row, that of its best reply: accepted, else best voted, thanked, not a question, first."""
+        """Each question's best reply, by row: accepted, else best voted, else thanked, else the first to tell."""
         history = self.history
         replies = history.replies[history.replies.question.isin(questions)]
         people = with_verdicts(first_answers(replies), replies, history.posts, history.parents)
