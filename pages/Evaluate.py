@@ -12,6 +12,7 @@ from seeklib.ui.frame import Visit, frame
 from seeklib.ui.pickers import remembered
 from seeklib.views import evaluation as views
 from seeklib.views import overview
+from seeklib.views.tuning import AFFECTS, described, settings_tried
 
 RIVALS = {"routing": "recent-answers", "foci": "aardvark", "experts": "experts-no-graph"}
 QUICK: dict[str, dict[str, Any]] = {
@@ -29,15 +30,18 @@ def comparison(visit: Visit, task: str) -> None:
     controls = st.container(horizontal=True, vertical_alignment="center")
     with controls:
         if trial:
-            show.text(f"Testing {views.described(trial)}. The other pages do not use this yet.")
+            show.text(f"Testing {described(trial)}. The other pages do not use this yet.")
             st.button("Stop testing", on_click=visit.memory.pop, args=(f"{method} trial",), type="tertiary")
         elif settings:
-            show.text(f"With your setting: {views.described(settings)}.")
+            show.text(f"With your setting: {described(settings)}.")
             st.button("Back to the default", on_click=visit.adopt, args=(method, None), type="tertiary")
     table = visit.evaluated(evaluation.evaluate, task, settings=settings)
     if trial:
-        controls.button("Adopt these weights", on_click=visit.adopt, args=(method, trial))
+        with controls:
+            offer_trial(visit, task, settings)
     show.finding(views.headline(task, table))
+    if "blend" in set(table.method):
+        show.aside("Blend is seeklib's own method, which the other pages use. It learns from this data what counts.")
     protocols = list(table.protocol.unique())
     with st.container(horizontal=True):
         protocol = st.selectbox("Tested on", protocols, format_func=str.capitalize, width=280)
@@ -47,6 +51,16 @@ def comparison(visit: Visit, task: str) -> None:
     show.view(views.scores(table, protocol), "scores")
     if task in RIVALS:
         show.view(views.breakdown(table, protocol, RIVALS[task]), "by group")
+
+
+def offer_trial(visit: Visit, task: str, settings: dict[str, Any]) -> None:
+    own, default = (
+        visit.evaluated(evaluation.evaluate, task, methods=[TASKS[task].tuned], settings=tried).iloc[0]
+        for tried in (settings, {})
+    )
+    show.text(f"{METRICS[own.metric].label} {own.value:.3f}, against {default.value:.3f} for the default.")
+    if own.value > default.value:
+        st.button("Adopt these weights", on_click=visit.adopt, args=(tuned_method(task), settings))
 
 
 def tuning(visit: Visit, task: str) -> None:
@@ -63,19 +77,27 @@ def tuning(visit: Visit, task: str) -> None:
     sweep = visit.evaluated(evaluation.sweep, task, grid=grids[name], **QUICK.get(task, {}))
 
     def adopt() -> None:
-        if (cell := show.clicked("grid")) is not None:
-            visit.adopt(method, sweep.cells[cell])
+        place = show.clicked("grid")
+        if place is None:
+            return
+        if sweep.cells[place] in sweep.better:
+            visit.adopt(method, sweep.cells[place])
+        else:
+            st.toast("That setting did no better than the default, so it was not adopted.")
 
-    show.view(views.settings_tried(sweep), "grid", on_click=adopt)
+    show.view(settings_tried(sweep, settings), "grid", on_click=adopt)
+    if settings:
+        show.text(f"Adopted: {described(settings)}. It applies to {AFFECTS[task]}.")
+    elif sweep.better:
+        show.text(f"Click a setting that beat the default to adopt it for {AFFECTS[task]}.")
+    else:
+        show.text("No setting did better than the default, so there is none to adopt.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Adopt the best setting", on_click=visit.adopt, args=(method, sweep.best), type="primary")
-        st.button("Back to the default", on_click=visit.adopt, args=(method, None), disabled=not settings)
+        if sweep.best in sweep.better:
+            st.button("Adopt the best setting", on_click=visit.adopt, args=(method, sweep.best), type="primary")
+        if settings:
+            st.button("Back to the default", on_click=visit.adopt, args=(method, None))
         show.downloads(sweep.validation, "settings tried")
-    show.text(
-        f"The other pages and the commands now use: {views.described(settings)}."
-        if settings
-        else "Or click any setting in the chart to use it on the other pages."
-    )
 
 
 def curve(visit: Visit, task: str) -> None:

@@ -124,7 +124,7 @@ def test_rhetorical_inbox_and_evaluate_write_their_tables(command, saved):
     command("inbox", "forum", "--cap", 2, "--out", "inbox.xlsx")
     assert pd.read_excel("inbox.xlsx", engine="calamine").filter(like="responder_").stack().value_counts().max() == 2
     text = command("evaluate", "forum", "--task", "routing", "--method", "blend,random", "--out", "scores.csv")[1]
-    assert "someone who answered was in our top ten" in text
+    assert "was among the ten people that Blend (seeklib's default method) suggested" in text
     assert set(pd.read_csv("scores.csv").method) == {"blend", "random"}
 
 

@@ -72,11 +72,13 @@ def test_weights_on_test_are_not_adopted_and_adopted_ones_move_the_sliders(club)
     trial = {"task": "foci", "foci trial": {"alpha": 0.0, "beta": 0.0}}
     app = opened("Evaluate", club, trial)
     assert "both 0" in said(app) and widget(app.button, "Stop testing") and not decided(club).setting("methods")
-    app = opened(
-        "Evaluate", club, trial | {"foci trial": {"alpha": 1.0, "beta": 5.0}, "foci slider alpha from 1.0": 0.2}
-    )
-    memory = press(app, "Adopt these weights").session_state[f"memory of {club.id}"]
-    assert [slider.value for slider in opened("Foci", club, memory).select_slider[:2]] == [1, 5]
+    app = opened("Evaluate", club, trial | {"foci trial": {"alpha": 1.0, "beta": 1.0}})
+    assert "for the default" in said(app) and not any("Adopt" in button.label for button in app.button)
+    decided(club).set_setting("methods", {"foci": {"beta": 5.0}})
+    assert [slider.value for slider in opened("Foci", club).select_slider[:2]] == [1, 5]
+    app = opened("Evaluate", club, {"task": "foci", "foci slider alpha from 1.0": 0.2})
+    memory = press(app, "Back to the default").session_state[f"memory of {club.id}"]
+    assert [slider.value for slider in opened("Foci", club, memory).select_slider[:2]] == [1, 1]
 
 
 def test_a_note_is_saved_after_the_label_too(ballot):

@@ -33,8 +33,8 @@ DATA = {
 EXPECTED = {
     ("everything", "Data"): ["Advocate labels", "Nothing had to be mended or skipped."],
     ("everything", "Inbox"): ["1 open question from the last", "suggestions fall on"],
-    ("everything", "Route a question"): ["_expert", "Nobody has moved", "The model had not seen this question"],
-    ("everything", "Foci"): ["This circle of", "Contacts to ask"],
+    ("everything", "Route a question"): ["_expert", "The question lands near", "The model had not seen this question"],
+    ("everything", "Foci"): ["This circle of", "Of these contacts"],
     ("everything", "Experts"): ["_expert leads on", "Experts are most stretched"],
     ("everything", "Advocates"): ["15 are labelled as advocates", "follow each other more"],
     ("everything", "Rhetorical"): ["set aside as rhetorical", "30 labels so far, 10 of them"],

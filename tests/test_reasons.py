@@ -73,12 +73,16 @@ def test_an_accepted_answer_counts_when_it_is_not_the_first_reply():
     assert said(corpus, "Why?", "record", "cy") == "Has answered 2 questions in all, 1 accepted"
 
 
+def ranking(router, text):
+    question = router.question(text)
+    return routing.ranking(router, question, *router.top(question, 10), Display(router.history.corpus))
+
+
 def test_a_question_that_matches_nothing_is_said_to(router):
-    display = Display(router.history.corpus)
     assert "simply the most active" in router.notes(router.question("zxqv wrrp"))[0]
-    assert routing.ranking(router.rank("zxqv wrrp"), display).finding.startswith("Nothing that these people")
+    assert ranking(router, "zxqv wrrp").finding.startswith("Nothing that these people")
     assert "matches" not in " ".join(router.notes("Slugs on lettuce?"))
-    assert routing.ranking(router.rank("Slugs on lettuce?"), display).finding.startswith("Ask bob first")
+    assert ranking(router, "Slugs on lettuce?").finding.startswith("Ask bob first")
 
 
 def test_times_are_dated_since_now_is_where_the_data_ends(router):
@@ -86,7 +90,7 @@ def test_times_are_dated_since_now_is_where_the_data_ends(router):
     assert said(corpus, "Why?", "online", "cy") == "Last posted on 1 Jan 2024 at 01:35 UTC"
     assert said(corpus, "Why?", "answering", "cy") == "Answered 2 questions in the 24 hours to 1 Jan 2024"
     assert said(corpus, "Why?", "ties", "cy", asker="ann") == "Has been in touch with the asker 3 times"
-    assert "as of 1 Jan 2024" in routing.ranking(router.rank("Slugs?"), Display(corpus)).reading
+    assert "as of 1 Jan 2024" in ranking(router, "Slugs?").reading
 
 
 def test_the_hours_named_hold_the_posts_counted():
@@ -108,7 +112,7 @@ def test_dates_without_times_give_no_minutes_or_hours():
     corpus = Corpus(posts.assign(created_at=posts.created_at.dt.floor("D")))
     router = Router().fit(corpus)
     sentence = routing.wait_sentence(router.wait("Which compost?"))
-    shown = routing.ranking(router.rank("Which compost?"), Display(corpus)).table
+    shown = ranking(router, "Which compost?").table
     assert sentence.startswith("If an answer comes, expect it in under a day")
     assert "under a day" in set(shown["Median reply time"])
     assert not any(word in sentence + shown.to_csv() for word in ("minute", "hour", "UTC"))
@@ -116,5 +120,5 @@ def test_dates_without_times_give_no_minutes_or_hours():
 
 
 def test_a_move_from_beyond_the_list_is_a_lower_bound(router):
-    view = routing.rank_changes(np.array([0, 1]), np.array([2, 0]), Display(router.history.corpus))
-    assert view.finding == "cy rose at least 2 places and ann fell 1 place."
+    said = routing.rank_changes(np.array([0, 1]), np.array([2, 0]), Display(router.history.corpus))
+    assert said == "cy rose at least 2 places and ann fell 1 place."

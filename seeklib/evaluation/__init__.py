@@ -54,6 +54,8 @@ class Sweep:
     best: dict[str, Any]
     test: pd.DataFrame
     """The best setting against the default, on the later period."""
+    better: list[dict[str, Any]]
+    """The settings that beat the default on the validation period. The best must also have on the later one."""
 
 
 def sweep(
@@ -66,15 +68,22 @@ def sweep(
     cells = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     protocols = dict(list(spec.protocols.items())[:1])
     runs = {str(number): Run(spec.tuned, cell, validation=True) for number, cell in enumerate(cells)}
+    runs["default"] = Run(spec.tuned, validation=True)
     tried = _compared(corpus, spec, Setup(**setup), runs, protocols, part(progress, 0, 0.9))
-    tried = tried.join(pd.DataFrame(cells), on=tried.method.astype(int)).drop(columns="key_0", errors="ignore")
-    deciding = tried[tried.metric == tried.metric.iloc[0]]
-    order = deciding.sort_values("value", ascending=METRICS[deciding.metric.iloc[0]].lower_is_better, kind="stable")
-    best = cells[int(order.method.iloc[0])]
+    metric = tried.metric.iloc[0]
+    merits = tried[tried.metric == metric].set_index("method").value
+    if METRICS[metric].lower_is_better:
+        merits = -merits
+    default = merits.pop("default")
+    best = cells[merits.argmax()]
     finalists = {"chosen": Run(spec.tuned, best), "default": Run(spec.tuned)}
-    return Sweep(
-        tried, cells, best, _compared(corpus, spec, Setup(**setup), finalists, protocols, part(progress, 0.9, 1))
-    )
+    test = _compared(corpus, spec, Setup(**setup), finalists, protocols, part(progress, 0.9, 1))
+    better = [cell for cell, merit in zip(cells, merits, strict=True) if merit > default]
+    if not test.gain[test.method == "default"].iloc[0] > 0:
+        better = [cell for cell in better if cell != best]
+    tried = tried[tried.method != "default"].reset_index(drop=True)
+    tried = tried.join(pd.DataFrame(cells), on=tried.method.astype(int)).drop(columns="key_0", errors="ignore")
+    return Sweep(tried, cells, best, test, better)
 
 
 def learning_curve(corpus: Corpus, task: str, progress: Progress = silent, **setup: Any) -> pd.DataFrame:

@@ -11,29 +11,40 @@ from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.router import Router
-from seeklib.ui import pickers, show
+from seeklib.ui import links, navigation, pickers, reader, show
 from seeklib.ui.frame import Visit
 from seeklib.views import rhetoric
 from seeklib.views.account import Profile
 
-POSTS_SHOWN = 6
+POSTS_SHOWN = 5
+
+
+def open_clicked(visit: Visit, chart: str) -> None:
+    """A click on a person picks them. One on a post, which a list of its row stands for, opens its thread."""
+    clicked = show.clicked(chart)
+    if isinstance(clicked, int) and clicked >= 0:
+        visit.memory["person"] = visit.history.people.ids[clicked]
+    elif isinstance(clicked, list):
+        navigation.open_next(links.href(visit, links.these(visit, clicked)))
 
 
 def responder_posts(visit: Visit, router: Router, question: Question, person: int) -> None:
-    """Their answers to similar questions first, then the posts behind their other reasons, or else their latest."""
-    history, evidence = visit.history, Evidence(visit.history, question, router.ranker.until)
-    similar = history.answers.post.to_numpy()[evidence.similar_answers(person)]
-    others = [reason.posts[:2] for reason in router.reasons(evidence, np.array([person]))[0]]
-    latest = history.posted.before(person, question.at, POSTS_SHOWN)[::-1]
-    rows = list(dict.fromkeys(np.concatenate([similar[:4], *others, latest]).tolist()))[:POSTS_SHOWN]
-    if rows:
-        show.table(
-            visit.display.posts(np.array(rows), 300),
-            "posts",
-            "Answers to similar questions come first." if len(similar) else "",
-        )
-    else:
+    """All the posts behind any one of the person's reasons, or else their latest."""
+    (reasons,) = router.reasons(Evidence(visit.history, question, router.ranker.until), np.array([person]))
+    posts = {visit.display.sentence(reason.sentence): reason.posts for reason in reasons if len(reason.posts)}
+    posts["Latest posts"] = visit.history.posted.before(person, question.at)[::-1]
+    if not len(posts["Latest posts"]):
         show.aside("This person had not posted yet.")
+        return
+    chosen = st.segmented_control(
+        "Reason",
+        list(posts),
+        default=next(iter(posts)),
+        format_func=show.plain,
+        required=True,
+        label_visibility="collapsed",
+    )
+    reader.posts(visit, posts[chosen], size=POSTS_SHOWN)
 
 
 def posts_of_one(visit: Visit, router: Router, question: Question, people: Array) -> None:

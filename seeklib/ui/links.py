@@ -13,7 +13,7 @@ from seeklib.corpus.posts import positions
 from seeklib.numerics.arrays import Array
 from seeklib.ui import navigation, show
 from seeklib.ui.frame import Visit
-from seeklib.views import View
+from seeklib.views import traced
 from seeklib.views.catalogue import VIEWS
 from seeklib.views.reading import linked_table
 from seeklib.views.traced import Target, Traced
@@ -42,8 +42,8 @@ def href(visit: Visit, target: Target) -> str:
 
 
 def these(visit: Visit, rows: Array | list[int]) -> Search | None:
-    """The target for exactly these rows of the posts. A single one opens in its thread."""
-    return Search(ids=tuple(visit.corpus.posts.post_id.take(rows))) if len(rows) else None
+    """As `traced.these`, in the visit's corpus."""
+    return traced.these(visit.corpus, rows)
 
 
 def markdown(visit: Visit, text: str, target: Target) -> str:
@@ -106,7 +106,14 @@ def view(visit: Visit, shown: Traced, name: str) -> None:
     if shown.table is None:
         show.view(shown, key, open_bar if shown.bars else "ignore")
         return
-    show.view(View(shown.finding), name)
+    show.finding(shown.finding)
+    table_with_downloads(visit, shown, name)
+
+
+def table_with_downloads(visit: Visit, shown: Traced, name: str) -> None:
+    """As `view`, without the finding."""
+    if shown.table is None:
+        return
     table(visit, shown)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show.aside(shown.reading)

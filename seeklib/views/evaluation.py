@@ -5,14 +5,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from seeklib.base.phrases import chance_of, counted, listed, percent
-from seeklib.evaluation import ALL, Sweep, ranking, waiting
+from seeklib.evaluation import ALL, ranking, waiting
 from seeklib.evaluation.audit import Audit
 from seeklib.evaluation.metrics import METRICS
 from seeklib.evaluation.statistics import FEWEST_CASES, LEVEL
-from seeklib.routing.reasons import SIGNAL_LABELS
 from seeklib.views import BLUE, COLOURS, GREY, ORANGE, View, chart, intervals
 
-SETTING_LABELS = {"alpha": "α", "beta": "β", "k": "K", "lambda_w": "λ_W", "without": "Without"}
 PROTOCOLS = {
     ranking.COMMUNITY: "Everyone who was known when the question was asked is a candidate.",
     ranking.SAMPLED: "The paper's test: the real responders are mixed with up to 1,000 recently active people.",
@@ -26,25 +24,29 @@ _RIVALS = {
 }
 
 
-def _pick(table: pd.DataFrame, metric: str, protocol: str | None = None, group: str = ALL) -> pd.DataFrame:
+def pick(table: pd.DataFrame, metric: str, protocol: str | None = None, group: str = ALL) -> pd.DataFrame:
     rows = table[(table.metric == metric) & (table.group == group)]
     return rows[rows.protocol == (protocol or rows.protocol.iloc[0])].set_index("method")
 
 
-def _too_few(cases: int) -> str:
+def too_few(cases: int) -> str:
     return f"With only {counted(cases, 'case')} to test on, it is too early to tell how well this works."
 
 
-def _verdict(row: pd.Series) -> str:
+def verdict(row: pd.Series) -> str:
     if not row.p_corrected < LEVEL:
         return ", a difference that could be chance"
     return "" if row.gain > 0 else ", which is better"
 
 
+def _named(label: str) -> str:
+    return f"{label} (seeklib's default method)" if label == "Blend" else label
+
+
 def headline(task: str, table: pd.DataFrame) -> str:
     """One sentence on the result of `evaluate` for this `task`."""
     if task in ("advocates", "rhetorical"):
-        rows = _pick(table, "auc")
+        rows = pick(table, "auc")
         pair = (
             "an advocate above another account" if task == "advocates" else "a rhetorical question above a sincere one"
         )
@@ -53,12 +55,12 @@ def headline(task: str, table: pd.DataFrame) -> str:
             f"{percent(rows.value.iloc[0])} of the time; guessing gives 50%"
         )
         rivals = rows[1:].reindex(["bag-of-words"]).dropna(subset="value")
-        sentence += "".join(f", and counting words {percent(row.value)}{_verdict(row)}" for _, row in rivals.iterrows())
+        sentence += "".join(f", and counting words {percent(row.value)}{verdict(row)}" for _, row in rivals.iterrows())
     elif task == "wait":
         if not (table.protocol == waiting.ANSWERED).any():
-            return _too_few(0)
-        rows = _pick(table, "log_error")
-        held = _pick(table, "in_range").value.iloc[0]
+            return too_few(0)
+        rows = pick(table, "log_error")
+        held = pick(table, "in_range").value.iloc[0]
         sentence = (
             f"The predicted range held the real wait for {percent(held)} of {rows.cases.iloc[0]:,} "
             "past questions, against a promised 80%. "
@@ -69,24 +71,24 @@ def headline(task: str, table: pd.DataFrame) -> str:
         if "median" in rows.index[1:]:
             sentence += (
                 "; always guessing the usual wait gives "
-                f"{np.exp(rows.value['median']):.1f}{_verdict(rows.loc['median'])}"
+                f"{np.exp(rows.value['median']):.1f}{verdict(rows.loc['median'])}"
             )
     else:
-        rows = _pick(table, "hit@10", ranking.COMMUNITY)
+        rows = pick(table, "hit@10", ranking.COMMUNITY)
         sentence = (
             f"For {percent(rows.value.iloc[0])} of {rows.cases.iloc[0]:,} past questions, "
-            "someone who answered was in our top ten"
+            f"someone who did answer was among the ten people that {_named(rows.label.iloc[0])} suggested"
         )
         rivals = rows[1:].reindex(_RIVALS).dropna(subset="value")
         sentence += "".join(
-            f"; {_RIVALS[name]} gives {percent(row.value)}{_verdict(row)}" for name, row in rivals.iterrows()
+            f"; {_RIVALS[name]} gives {percent(row.value)}{verdict(row)}" for name, row in rivals.iterrows()
         )
-    return _too_few(rows.cases.iloc[0]) if rows.cases.iloc[0] < FEWEST_CASES else sentence + "."
+    return too_few(rows.cases.iloc[0]) if rows.cases.iloc[0] < FEWEST_CASES else sentence + "."
 
 
 def comparison(table: pd.DataFrame, metric: str, protocol: str) -> View:
     """Every method's interval on one metric."""
-    rows = _pick(table, metric, protocol).dropna(subset="value")
+    rows = pick(table, metric, protocol).dropna(subset="value")
     about = METRICS[metric]
     if rows.empty:
         return View("There are no cases to measure this on.")
@@ -95,11 +97,11 @@ def comparison(table: pd.DataFrame, metric: str, protocol: str) -> View:
     clear = rest[rest.p_corrected < LEVEL]
     beaten = clear[clear.gain > 0]
     better = clear.label[clear.gain < 0].tolist()
-    finding = f"{first.label} clearly beats {len(beaten)} of the {counted(len(rest), 'other method')}"
+    finding = f"{_named(first.label)} clearly beats {len(beaten)} of the {counted(len(rest), 'other method')}"
     finding += f", and loses to {listed(better)}." if better else "."
     rows = rows.sort_values("value", ascending=about.lower_is_better, kind="stable")
     figure = intervals(rows, "value", about.label, np.where(rows.index == first.name, ORANGE, BLUE).tolist())
-    finding = _too_few(first.cases) if first.cases < FEWEST_CASES else finding
+    finding = too_few(first.cases) if first.cases < FEWEST_CASES else finding
     return View(finding, figure, reading=f"{about.label}: {about.meaning} Lines are 95% intervals.")
 
 
@@ -168,69 +170,6 @@ def breakdown(table: pd.DataFrame, protocol: str, rival: str) -> View:
     )
 
 
-def described(settings: dict[str, object]) -> str:
-    """Settings as a person would name them."""
-    if "without" in settings:
-        return f"Without “{SIGNAL_LABELS[settings['without'][0]]}”" if settings["without"] else "All signals"  # type: ignore[index]
-    return ", ".join(f"{SETTING_LABELS[name]} = {value:g}" for name, value in settings.items())
-
-
-def settings_tried(sweep: Sweep) -> View:
-    """Each mark carries its place in `sweep.cells` as `customdata`, for a click to adopt."""
-    names = list(sweep.best)
-    rows = sweep.validation[sweep.validation.metric == sweep.validation.metric.iloc[0]]
-    about = METRICS[rows.metric.iloc[0]]
-    test = _pick(sweep.test, rows.metric.iloc[0])
-    cells = sweep.cells
-    if len(names) == 2:
-        x, y = (rows[name].map("{:g}".format) for name in names)
-        scale = [[0, "#E3EEF7"], [1, "#4BA3DB"]]
-        # A heat map reports no clicks, so invisible marks lie on top of its cells.
-        marks = go.Scatter(
-            x=x,
-            y=y,
-            mode="markers+text",
-            text=rows.value.map("{:.3f}".format),
-            textfont_color="#000",
-            marker={"symbol": "square", "size": 46, "opacity": 0},
-        )
-        marks.update(
-            hoverinfo="none",
-            unselected={"textfont": {"color": "#000"}, "marker": {"opacity": 0}},
-            selected={"marker": {"opacity": 0}},
-        )
-        heat = go.Heatmap(x=x, y=y, z=rows.value, colorscale=scale, showscale=False, xgap=2, ygap=2, hoverinfo="skip")
-        axis = {"type": "category", "showgrid": False}
-        figure = chart(
-            [heat, marks],
-            SETTING_LABELS[names[0]],
-            SETTING_LABELS[names[1]],
-            90 + 52 * y.nunique(),
-            xaxis=axis,
-            yaxis=axis,
-        )
-    else:
-        colours = [ORANGE if cell == sweep.best else BLUE for cell in cells]
-        figure = intervals(rows.assign(label=list(map(described, cells))), "value", about.label, colours)
-    figure.data[-1].customdata = list(range(len(cells)))
-    finding = (
-        f"{described(sweep.best)} did best on the validation period. On later cases it "
-        f"scored {test.value['chosen']:.3f}"
-    )
-    same = not test.gain["default"]
-    finding += (
-        ", as the default does."
-        if same
-        else f", against {test.value['default']:.3f} for the default{_verdict(test.loc['default'])}."
-    )
-    finding = _too_few(rows.cases.iloc[0]) if rows.cases.iloc[0] < FEWEST_CASES else finding
-    return View(
-        finding,
-        figure.update_layout(clickmode="event+select", dragmode=False),
-        reading=f"{about.label}, on the validation period: {about.meaning}",
-    )
-
-
 def curve(table: pd.DataFrame) -> View:
     """The result of `learning_curve`."""
     rows = table[table.metric == table.metric.iloc[0]]
@@ -256,7 +195,7 @@ def curve(table: pd.DataFrame) -> View:
         f"{main.label.iloc[0]} scores {main.value.iloc[0]:.3f} with a tenth of the training data, "
         f"and {main.value.iloc[-1]:.3f} with all of it."
     )
-    finding = _too_few(main.cases.iloc[0]) if main.cases.iloc[0] < FEWEST_CASES else finding
+    finding = too_few(main.cases.iloc[0]) if main.cases.iloc[0] < FEWEST_CASES else finding
     return View(
         finding,
         chart(traces, "Share of the training data", about.label, 340, xaxis={"tickformat": ".0%"}),

@@ -48,6 +48,7 @@ class Network:
     ties: Matrix | None = None
     groups: Mapping[Any, str] = field(default_factory=dict)
     lit: Collection[Hashable] = ()
+    lie_apart: bool = False
     most_names: int = 12
     most_ties: int = 900
     width: int = 560
@@ -146,12 +147,22 @@ class Network:
                 form = f'<span style="color:{colour}">{_SYMBOLS[self._symbols[group]]}</span> '
                 form += "<b>{}</b>" if group in self.lit or not len(self.lit) else "{}"
                 style = {"bordercolor": colour, "bgcolor": "rgba(255,255,255,0.88)", "font": {"color": "#222"}}
-                board.write(self.groups[group], members.x.median(), members.y.median(), 14, form, 24, **style)
+                for x, y in self._places_for_a_name(members):
+                    if board.write(self.groups[group], x, y, 14, form, 24, **style):
+                        break
         enough = len(board.labels) + self.most_names
         for node in nodes[~nodes.highlighted].head(4 * self.most_names).itertuples():
             if len(board.labels) < enough:
                 board.write(node.name, node.x, node.y, node.size / 2 + 1)
         return board.labels
+
+    def _places_for_a_name(self, members: pd.DataFrame) -> list[tuple[float, float]]:
+        """A group's middle and the edges of most of it. Groups that lie apart are named at an edge, to hide no dot."""
+        x = members.x.median()
+        y = members.y.median()
+        edges = [(x, members.y.quantile(share)) for share in (0.98, 0.02)]
+        edges += [(members.x.quantile(share), y) for share in (0.02, 0.98)]
+        return [*edges, (x, y)] if self.lie_apart else [(x, y), *edges]
 
 
 class _Board:
@@ -167,9 +178,10 @@ class _Board:
     def keep_free(self, x: float, y: float) -> None:
         self._boxes.append((((x, y) - self._corner) * self._scale, np.array([10, 10])))
 
-    def write(self, text: str, x: float, y: float, gap: float, form: str = "{}", extra: int = 0, **style: Any) -> None:
+    def write(self, text: str, x: float, y: float, gap: float, form: str = "{}", extra: int = 0, **style: Any) -> bool:
+        """Whether there was room for it."""
         if not text:
-            return
+            return False
         text = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
         half = np.array([_LETTER * len(text) + extra, _LINE + extra / 6]) / 2
         for side in ((0, 1), (0, -1), (1, 0), (-1, 0)):
@@ -180,4 +192,5 @@ class _Board:
                 self._boxes.append((centre, half))
                 place = {"x": x, "y": y, "xshift": shift[0], "yshift": shift[1], "showarrow": False}
                 self.labels.append(place | {"text": form.format(*safe([text]))} | style)
-                return
+                return True
+        return False

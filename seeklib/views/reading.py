@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -46,7 +46,7 @@ def linked_table(table: pd.DataFrame, addresses: dict[str, list[str]]) -> str:
         text = value if isinstance(value, str) else f"{value:,}"
         return f"<td{' class=brief' if len(text) <= 20 else ''}>{anchor(text, address)}</td>"
 
-    columns = [map(cell, column, addresses.get(name, repeat(""))) for name, column in table.items()]
+    columns = [map(cell, column, chain(addresses.get(name, []), repeat(""))) for name, column in table.items()]
     head = "".join(f"<th>{html.escape(name)}</th>" for name in table)
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
     return f'<div class="rows"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'

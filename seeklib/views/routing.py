@@ -1,6 +1,7 @@
 """Suggested responders, and why."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,14 @@ from seeklib.base.durations import span
 from seeklib.base.phrases import counted, day, listed, percent
 from seeklib.community.inbox import Plan
 from seeklib.history.history import Question
-from seeklib.numerics.arrays import DAY, Array
+from seeklib.numerics.arrays import DAY, MINUTE, Array
 from seeklib.routing.experts.model import COLD
-from seeklib.routing.reasons import SIGNAL_LABELS
+from seeklib.routing.reasons import SIGNAL_LABELS, Evidence, Reason
 from seeklib.routing.router import Router
 from seeklib.routing.wait import Wait
 from seeklib.views import COLOURS, GREY, View, rows_chart
 from seeklib.views.display import Display
+from seeklib.views.traced import Target, Traced, these
 
 _SIGNAL_COLOURS = dict(zip(SIGNAL_LABELS, cycle((*COLOURS, GREY)), strict=False))
 
@@ -40,22 +42,43 @@ def wait_sentence(wait: Wait) -> str:
     return f"{sentence} The chance of one {soon} is {percent(wait['p_answer_24h'])}."
 
 
-def ranking(ranked: pd.DataFrame, display: Display, answered: list[str] | None = None) -> View:
-    """`ranked` comes from `blend`. For a past question, `answered` has the ids of those who did answer."""
-    if ranked.empty:
-        return View("There is nobody to suggest: no one else had posted yet.")
-    names = display.names(ranked.person_id)
-    resolution = display.history.resolution
-    columns = {
-        "Rank": ranked["rank"],
-        "Person": names,
-        "Match": ranked.score.map(percent),
-        "Median reply time": [span(wait, resolution) if wait >= 0 else "" for wait in ranked.usual_reply_minutes],
-        "Why": ranked.reasons.map(display.sentence),
-    }
-    if answered is not None:
-        columns["Did answer"] = np.where(ranked.person_id.isin(answered), "✓ yes", "")
-    if not ranked.knows_subject.any():
+def _targets(display: Display, people: Array) -> list[Target]:
+    return list(display.history.people.ids.array[people])
+
+
+def _reasons(given: list[list[Reason]], place: int, display: Display) -> tuple[list[str], list[Target]]:
+    """Each person's reason in this place, if they have one, and the posts behind it."""
+    reasons = [own[place] if place < len(own) else Reason("" if place else "Little to go on") for own in given]
+    return [display.sentence(reason.sentence) for reason in reasons], [
+        these(display.corpus, reason.posts) for reason in reasons
+    ]
+
+
+def ranking(
+    router: Router, question: Question, people: Array, scores: Array, display: Display, row: int | None = None
+) -> Traced:
+    """`people` and their `scores` come from `router.top`. `row` is the question's, if it is a past one."""
+    if not len(people):
+        return Traced("There is nobody to suggest: no one else had posted yet.")
+    history = display.history
+    evidence = Evidence(history, question, router.ranker.until)
+    names = display.of(people)
+    waits = map(evidence.usual_reply_minutes, people)
+    columns: dict[str, Any] = {"Rank": range(1, len(people) + 1), "Person": names}
+    reading = "A name leads to the person, and a reason to its posts."
+    if router.method == "blend":
+        columns["Match"] = list(map(percent, scores))
+        reading += " Match is a person's share of the chance of answering, among the likely candidates."
+    else:
+        columns["Score"] = list(map("{:.2f}".format, scores))
+    columns["Median reply time"] = [span(wait, history.resolution) if wait >= 0 else "" for wait in waits]
+    links = {"Person": _targets(display, people)}
+    given = router.reasons(evidence, people)
+    for place, title in enumerate(("Why", "Also", "And")):
+        columns[title], links[title] = _reasons(given, place, display)
+    if row is None:
+        reading += f" It is as of {day(history.corpus.now)}, where the data ends."
+    if not any(map(evidence.knows_subject, people)):
         finding = (
             "Nothing that these people have answered or written matches this question. "
             f"They are simply the most active, or known to the asker: {listed(names[:3])}."
@@ -64,10 +87,38 @@ def ranking(ranked: pd.DataFrame, display: Display, answered: list[str] | None =
         finding = f"Ask {names[0]} first, then {listed(names[1:3])}."
     else:
         finding = f"Ask {names[0]} first."
-    reading = "Match is a person's share of the chance of answering, among the likely candidates."
-    if answered is None:
-        reading += f" It is as of {day(display.history.corpus.now)}, where the data ends."
-    return View(finding, table=pd.DataFrame(columns), reading=reading)
+    return Traced(finding, table=pd.DataFrame(columns), reading=reading, links=links)
+
+
+def contacts(router: Router, question: Question, people: Array, foci: list[str], display: Display) -> Traced:
+    """The best `people` in the asker's circle, with the focus that each is drawn in."""
+    if not len(people):
+        return Traced("Nobody in this circle can be suggested.")
+    given = router.reasons(Evidence(display.history, question, router.ranker.until), people)
+    reasons, posts = _reasons(given, 0, display)
+    names = display.of(people)
+    table = pd.DataFrame({"Rank": range(1, len(people) + 1), "Person": names, "Focus": foci, "Why": reasons})
+    links = {"Person": _targets(display, people), "Why": posts}
+    return Traced(f"Of these contacts, {names[0]} is the likeliest to answer.", table=table, links=links)
+
+
+def who_answered(row: int, ranking: Array, display: Display) -> Traced:
+    """Those who did answer the question in `row`, when, and where they stood in `ranking`."""
+    history = display.history
+    answers = history.answers.iloc[history.responders(row)]
+    people = answers.person.to_numpy()
+    places = pd.Index(ranking).get_indexer(people) + 1
+    columns = {
+        "Person": display.of(people),
+        "Answered after": [span(wait / MINUTE, history.resolution) for wait in answers.wait],
+        "Suggested as number": [str(place or f"not among the first {len(ranking)}") for place in places],
+    }
+    finding = f"In fact {columns['Person'][0]} answered first, after {columns['Answered after'][0]}."
+    links: dict[str, list[Target]] = {
+        "Person": _targets(display, people),
+        "Answered after": [these(display.corpus, [post]) for post in answers.post],
+    }
+    return Traced(finding, table=pd.DataFrame(columns), reading="The model had not seen this question.", links=links)
 
 
 def contributions(router: Router, question: Question, people: Array, display: Display) -> View:
@@ -90,46 +141,41 @@ def contributions(router: Router, question: Question, people: Array, display: Di
         for signal in parts
     ]
     names = display.of(people)
-    figure = rows_chart(traces, names, "Added to the score", barmode="relative", height=150 + 28 * len(names))
+    figure = rows_chart(
+        traces, names, "← counts against · counts for →", barmode="relative", height=150 + 28 * len(names)
+    )
     finding = f"No signal speaks for {names[0]}."
     if parts.iloc[0].max() > 0:
         finding = f"What counted most for {names[0]}: {labels[parts.iloc[0].idxmax()].lower()}."
-    return View(finding, figure, reading="Bars to the right raise a person, and bars to the left lower them.")
+    return View(finding, figure)
 
 
-def side_by_side(tops: dict[str, Array], display: Display, answered: Array) -> View:
+def side_by_side(tops: dict[str, Array], display: Display, answered: Array) -> Traced:
     """`tops` has each method's best people, by the method's label."""
     columns = {}
     for label, top in tops.items():
         names = pd.Series(display.of(top), dtype="str")
         columns[label] = names.mask(np.isin(top, answered), names + " ✓")
-    table = pd.DataFrame(columns)
+    table = pd.DataFrame(columns).fillna("")
+    links = {label: _targets(display, top) for label, top in tops.items()}
     votes = pd.Series(np.concatenate(list(tops.values()))).value_counts()
     table.insert(0, "Rank", table.index + 1)
     if votes.empty or votes.iloc[0] == 1:
-        return View("No two methods suggest the same person.", table=table)
+        return Traced("No two methods suggest the same person.", table=table, links=links)
     finding = (
         f"{votes.iloc[0]} of the {len(tops)} methods have {display.of(votes.index[:1])[0]} in their top {len(table)}."
     )
-    return View(finding, table=table, reading="✓ marks those who did answer." if len(answered) else "")
+    return Traced(finding, table=table, reading="✓ marks those who did answer." if len(answered) else "", links=links)
 
 
-def rank_changes(before: Array, after: Array, display: Display, shown: int = 10) -> View:
-    """Both are long rankings, so that a move from far down can be told."""
+def rank_changes(before: Array, after: Array, display: Display, shown: int = 10) -> str:
+    """Who rose and who fell most. Both are long rankings, so that a move from far down can be told."""
     people = pd.Index(after[:shown]).append(pd.Index(before[:shown])).unique()
     was = pd.Series(np.arange(1, len(before) + 1), before).reindex(people)
     now = pd.Series(np.arange(1, len(after) + 1), after).reindex(people)
     # For someone beyond either list, this is the least that they can have moved.
     moves = was.fillna(len(before) + 1) - now.fillna(len(after) + 1)
     is_exact = was.notna() & now.notna()
-
-    def places(ranks: pd.Series) -> list[str]:
-        return [f"{rank:.0f}" if rank > 0 else f"below {len(before)}" for rank in ranks]
-
-    def change(person: int) -> str:
-        if not moves[person]:
-            return ""
-        return f"{'▲' if moves[person] > 0 else '▼'} {abs(moves[person]):.0f}{'' if is_exact[person] else '+'}"
 
     def told(person: int, verb: str) -> str:
         how_far = counted(abs(moves[person]), "place")
@@ -140,14 +186,7 @@ def rank_changes(before: Array, after: Array, display: Display, shown: int = 10)
         findings.append(told(moves.idxmax(), "rose"))
     if moves.min() < 0:
         findings.append(told(moves.idxmin(), "fell"))
-    columns = {
-        "Rank": places(now),
-        "Person": display.of(people),
-        "Was": places(was),
-        "Change": list(map(change, people)),
-    }
-    unmoved = f"Nobody in the top {shown} has moved. Drag a slider to see who rises and who falls."
-    return View(f"{listed(findings)}." if findings else unmoved, table=pd.DataFrame(columns))
+    return f"{listed(findings)}." if findings else f"Nobody in the top {shown} has moved."
 
 
 def load(plan: Plan, display: Display) -> View:

@@ -34,6 +34,11 @@ class Traced(View):
     bars: Sequence[Search] = ()
 
 
+def these(corpus: Corpus, rows: Array | list[int]) -> Search | None:
+    """The target for exactly these rows of the posts. A single one opens in its thread."""
+    return Search(ids=tuple(corpus.posts.post_id.take(rows))) if len(rows) else None
+
+
 def during(display: Display, period: Period) -> str:
     """The end of a sentence, such as " in the 90 days to 3 May 2024"; empty for everything."""
     place = f" in “{display.words(period.channel)}”" if period.channel else ""

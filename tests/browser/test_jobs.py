@@ -4,6 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from seeklib import Corpus
+from seeklib.workspace.decisions import Decisions
 from tests import planted
 from tests.browser.dashboard import PATHS, PATIENCE_MS, server
 from tests.workspaces import store
@@ -100,18 +101,26 @@ def test_uploads_are_mapped_added_when_asked_and_reopened(visit):
         assert "odd.csv" not in other_tab.press("Delete everything")
 
 
-def test_a_click_on_the_heat_map_sets_the_sliders(visit, tmp_path, forum):
-    forum.save(tmp_path / "data")
-    with server(tmp_path / "data") as address:
+def test_a_click_on_the_map_or_the_grid_does_what_it_says(visit):
+    community = store(Corpus(**planted.forum(200)))
+    with server() as address:
         visitor = visit(address)
+        visitor.open("Route")
+        visitor.type("Question", planted.SUBJECTS["garden"])
+        visitor.main.locator(".scatterlayer .trace:has(.point):not(:has(text))").first.locator(".point").first.click(
+            force=True
+        )
+        visitor.page.wait_for_url("**/Posts?*")
+        assert "A thread of" in visitor.settle() and "garden_" in visitor.settle()
+
         visitor.open("Evaluate")
-        visitor.press("Timely responders", "radio")
+        visitor.press("Social foci", "radio")
         visitor.press("Best settings", "tab")
-        visitor.main.locator(".scatterlayer .point").last.click(force=True)
-        assert "now use: α = 5, β = 5" in visitor.settle()
-        visitor.press("Route a question", "link")
-        visitor.press("Tune α and β", "tab")
-        assert visitor.page.get_by_test_id("stSliderThumbValue").all_inner_texts() == ["5", "5"]
+        cells = visitor.main.locator(".barlayer .point")
+        values = [float(text[:5]) for text in cells.locator("text").all_text_contents()]
+        cells.nth(values.index(min(values))).locator("path").click(position={"x": 9, "y": 9}, force=True)
+        expect(visitor.page.get_by_test_id("stToast")).to_contain_text("no better than the default")
+    assert not Decisions(None, community.id).setting("methods")
 
 
 def test_five_visitors_get_their_own_data_and_answers(visit, forum):

@@ -1,0 +1,19 @@
+"""A layout for people in groups, which leaves the middle free."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+_GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
+
+
+def islands(nodes: pd.DataFrame, order: Sequence[int]) -> pd.DataFrame:
+    """`nodes` with `x` and `y`: a disc for each `group`, in this order on the unit circle, the most `weight` inmost."""
+    sizes = nodes.group.value_counts().reindex(order).dropna()
+    radii = np.sqrt(sizes) + 1.6
+    ring = max(1.15 * radii.sum() / np.pi, 1.8 * radii.to_numpy().max(initial=0))
+    centres = np.exp(2j * np.pi * (radii.cumsum() - radii / 2) / radii.sum())
+    steps = nodes.groupby("group").weight.rank(method="first", ascending=False).to_numpy() - 1
+    spots = centres[nodes.group].to_numpy() + np.sqrt(steps + 0.3) / ring * np.exp(1j * steps * _GOLDEN_ANGLE)
+    return nodes.assign(x=spots.real, y=spots.imag)
