@@ -5,7 +5,7 @@ import streamlit as st
 from seeklib.routing import METHODS
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.router import Router
-from seeklib.ui import evidence, links, pickers, show
+from seeklib.ui import evidence, links, pickers, show, similar
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.navigation import go_to, link
 from seeklib.ui.pickers import Asked
@@ -63,6 +63,10 @@ def whom_to_ask(visit: Visit, asked: Asked) -> None:
     links.table_with_downloads(visit, suggestions, "ranking")
     if asked.row is not None:
         links.view(visit, routing.who_answered(asked.row, ranking, display), "who answered")
+    if asked.row is None:
+        similar.answered_before(visit, text=question.text)
+    else:
+        similar.answered_before(visit, post_id=visit.corpus.posts.post_id.iloc[asked.row])
     show.side_by_side(
         hours=lambda: routing_map.hours(display, question, people),
         signals=lambda: routing.contributions(router, question, people, display),

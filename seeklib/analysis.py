@@ -181,7 +181,12 @@ class Analysis:
         return self.decisions.labels(table, self.campaign.name) if self.decisions else getattr(self.corpus, table)
 
     def usual_campaign(self) -> Campaign:
-        """Work resumes where the last label was given; the sample opens on its ballot."""
+        """Everyone if there are labels for that, so that labelling a campaign changes no nightly job's output."""
+        is_labelled = self.decisions is not None and "" in self.decisions.campaigns()
+        return self.campaign_of("") if is_labelled else self.latest_campaign()
+
+    def latest_campaign(self) -> Campaign:
+        """The one labelled last. The sample opens on its ballot."""
         labelled = self.decisions.campaigns() if self.decisions else []
         if labelled:
             return self.campaign_of(labelled[0])

@@ -156,7 +156,7 @@ def checked_labels(corpus: Corpus, table: str, labels: Labels | None) -> pd.Seri
         return getattr(corpus, table).set_index("id").label
     if not isinstance(labels, pd.DataFrame):
         labels = pd.Series(labels, dtype=object).rename_axis("id").reset_index(name="label")
-    return corpus.match(table, labels)[0].set_index("id").label
+    return corpus.usable(table, labels).set_index("id").label
 
 
 def located(ids: pd.Index, labels: pd.Series) -> tuple[Array, Array]:

@@ -66,8 +66,12 @@ def test_labels_of_a_campaign_reach_the_report_and_are_pointed_to(command, saved
     assert f"accounts that used '{term}'" in command("advocates", "campaign", "--out", "a.csv")[2]
     assert pd.read_csv("a.csv").label.sum() == 5
     assert f"--campaign '{term}'" in command("advocates", "campaign", "--campaign", "", "--out", "a.csv")[2]
+    decisions_on(corpus).advocates().record([("u1", YES, "")])
+    decisions_on(corpus).advocates(term).record([("u5", YES, "")])
+    command("advocates", "campaign", "--out", "a.csv")
+    assert pd.read_csv("a.csv").label.sum() == 1
     command("report", "campaign", "--out", "r.html")
-    assert "5 are labelled as advocates" in Path("r.html").read_text("utf-8")
+    assert "6 are labelled as advocates" in Path("r.html").read_text("utf-8")
 
 
 def test_times_on_the_command_line(command, saved):

@@ -179,11 +179,10 @@ def test_added_labels_match_by_id_or_handle():
     corpus = Corpus(
         posts(("1", "10", 0, "x"), ("2", "20", 1, "x")), people=pd.DataFrame({"person_id": ["10"], "name": ["Ann"]})
     )
-    rows, matched = corpus.match(
-        "advocates", pd.DataFrame({"id": ["@ann", "20.0", "nobody"], "label": ["yes", "0", "TRUE"]})
-    )
-    assert rows[["id", "label"]].to_numpy().tolist() == [["10", True], ["20", False], ["nobody", True]]
-    assert matched.sum() == 2
+    labels = pd.DataFrame({"id": ["@ann", "20.0", "nobody"], "label": ["yes", "0", "TRUE"]})
+    checked = corpus.check("advocates", labels)
+    assert checked.rows[["id", "label"]].to_numpy().tolist() == [["10", True], ["20", False]]
+    assert checked.unmatched == ["nobody"]
 
 
 IDS = st.none() | st.sampled_from(

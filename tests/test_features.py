@@ -33,6 +33,7 @@ def terms_of(*texts):
     [
         ("Running, runs; RUN!", {"run": 3}),
         ("#Flooding @Ann_B. flooding", {"#flooding": 1, "@ann_b": 1, "flood": 1}),
+        ("w/@ann medium.com/@bob", {"w": 1, "@ann": 1, "medium": 1, "com": 1, "bob": 1}),
         ("`#include @x` #c", {"includ": 1, "x": 1, "#c": 1}),
         ("Straße CAFÉ cafe\u0301", {"strass": 1, "café": 2}),
         ("東京の天気", {"東京": 1, "京の": 1, "の天": 1, "天気": 1}),

@@ -51,6 +51,8 @@ def _analysis(options: Namespace) -> Analysis:
         corpus = additions.with_side_tables(corpus, community)
     with progress_bar() as progress:
         analysis = Analysis.as_decided(corpus, community, options.infer_replies, progress, refit=True)
+    if options.command == "report":
+        analysis.campaign = analysis.latest_campaign()
     if "meaning" in options:
         _choose_meaning(analysis, options)
     if given("labels"):

@@ -138,10 +138,9 @@ class Corpus(DerivedCache):
         """
         return side_tables.report(table, rows, self.copy()._resolved(table, rows), self.posts)
 
-    def match(self, table: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
-        """`rows` checked as `table`, with handles turned into ids, and which of them match the posts."""
-        rows = side_tables.usable(table, self.copy()._resolved(table, rows), Notes())
-        return rows, side_tables.matches(table, rows, self.posts).all(axis=1)
+    def usable(self, table: str, rows: pd.DataFrame) -> pd.DataFrame:
+        """The sound `rows` of `table`, with ids for handles. Unlike `check`, it keeps those that match nobody."""
+        return side_tables.usable(table, self.copy()._resolved(table, rows), Notes())
 
     def adding(self, table: str, rows: pd.DataFrame) -> "Corpus":
         """This corpus with more people, ties or labels. A new label replaces an earlier one.

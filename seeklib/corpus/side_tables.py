@@ -64,14 +64,14 @@ def report(table: str, written: pd.DataFrame, rows: pd.DataFrame, posts: pd.Data
     """The fate of each of the resolved `rows`, in the words of the table as it was `written`."""
     faults = _faults(table, rows)
     names = written[_REFERENCES[table]].reset_index(drop=True).apply(as_names)
-    found = matches(table, rows, posts)
+    found = _matches(table, rows, posts)
     unmatched = names.mask(found)[faults.isna()].stack().dropna().drop_duplicates()
     skipped = pd.DataFrame({"id": _cases(names.iloc[:, 0]), "reason": faults}).dropna().reset_index(drop=True)
     kept = faults.isna() & found["id"] if "label" in rows else faults.isna()
     return Checked(usable(table, rows[kept], Notes()), list(unmatched), skipped)
 
 
-def matches(table: str, rows: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFrame:
+def _matches(table: str, rows: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFrame:
     """For each column of ids in `rows`, whether the id is an author's or, for rhetorical labels, a post's."""
     known = posts.post_id if table == "rhetorical" else posts.author_id
     return pd.DataFrame({column: positions(rows[column], known) >= 0 for column in _REFERENCES[table]}, rows.index)

@@ -23,7 +23,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 _LETTER = rf"[\w--[{_UNSPACED}\u200d\ufe0f]]"
 _TOKEN = regex.compile(
     rf"""(?:https?://(?:www\.)?|www\.)(?P<site>[\w.\-]*\w)[!-~]*
-    | (?<!{_LETTER}|[@/])(?P<mention>@{_LETTER}+(?:[.@\-]{_LETTER}+)*)
+    | (?<!{_LETTER}|@|(?<!\bw)/)(?P<mention>@{_LETTER}+(?:[.@\-]{_LETTER}+)*)
     | (?<!{_LETTER}|[\#/])(?P<hashtag>\#[\d_]*\p{{L}}\w*)
     | (?P<unspaced>[{_UNSPACED}]+)
     | (?P<word>{_LETTER}+(?:'{_LETTER}+)*(?:(?:\+\+|\#)(?!\w))?)

@@ -9,10 +9,8 @@ import plotly.graph_objects as go
 
 from seeklib.base.durations import span
 from seeklib.base.phrases import counted, day, listed, percent
-from seeklib.community.inbox import Plan
 from seeklib.history.history import Question
 from seeklib.numerics.arrays import DAY, MINUTE, Array
-from seeklib.routing.experts.model import COLD
 from seeklib.routing.reasons import SIGNAL_LABELS, Evidence, Reason
 from seeklib.routing.router import Router
 from seeklib.routing.wait import Wait
@@ -187,53 +185,3 @@ def rank_changes(before: Array, after: Array, display: Display, shown: int = 10)
     if moves.min() < 0:
         findings.append(told(moves.idxmin(), "fell"))
     return f"{listed(findings)}." if findings else f"Nobody in the top {shown} has moved."
-
-
-def load(plan: Plan, display: Display) -> View:
-    """How the inbox's suggestions fall on the busiest people, with and without the cap."""
-    if plan.uncapped.empty:
-        return View("There is nobody to suggest for these questions.")
-    free = plan.uncapped.person.value_counts()
-    capped = plan.chosen.person.value_counts()
-    top = free.head(8)
-    traces = [
-        go.Bar(x=counts, orientation="h", name=name, marker_color=colour)
-        for name, counts, colour in (
-            ("With no cap", top, GREY),
-            ("With the cap", capped.reindex(top.index, fill_value=0), COLOURS[0]),
-        )
-    ]
-    finding = (
-        f"The suggestions go to {counted(len(capped), 'person', 'people')}, "
-        f"{plan.newcomers:,} of them with at most {COLD} answers so far"
-    )
-    if plan.chosen.equals(plan.uncapped) or set(plan.chosen.index) == set(plan.uncapped.index):
-        finding += ". Nobody reaches the cap, so it costs nothing."
-    else:
-        finding += (
-            f". The busiest gets {capped.max() if len(capped) else 0:,} instead of "
-            f"{free.max():,}, and expected success goes from "
-            f"{plan.success(plan.uncapped):.1%} to {plan.success(plan.chosen):.1%}."
-        )
-    reading = (
-        "Expected success is the model's chance that an answer, if one comes, is from "
-        "one of the three suggested people."
-    )
-    return View(
-        finding,
-        rows_chart(traces, display.of(top.index), "Questions suggested to the person", height=330),
-        reading=reading,
-    )
-
-
-def assignments(plan: Plan, display: Display) -> pd.DataFrame:
-    """`plan.table()`, disguised under pseudonyms."""
-    table = plan.table()
-    responders, names, reasons = (list(table.filter(regex=f"^{kind}_\\d")) for kind in ("responder", "name", "reasons"))
-    table[reasons] = table[reasons].map(display.sentence, "ignore")
-    return display.table(
-        table,
-        ["asker_id", "assigned_to", *responders],
-        ["question_id", "url", "channel", "tags", "assigned_name", *names],
-        ["text"],
-    )

@@ -14,11 +14,6 @@ from seeklib.text.naming import Namer
 _STEPS = ("1min", "10min", "1h", "6h", "1D", "7D", "30D", "365D")
 
 
-def namer(history: History) -> Namer:
-    """The one `Namer` of these posts."""
-    return history.corpus.cached(Namer, (), lambda: Namer(history.posts.text, history.authors))
-
-
 @dataclass(frozen=True)
 class Activity:
     """The posts of `history` in `rows`, which ascend. Tables give posts as a `row` and accounts as an `id`."""
@@ -64,7 +59,7 @@ class Activity:
 
 def summaries(history: History, groups: Sequence[Array]) -> pd.DataFrame:
     """For each group of rows: its `name`, `first` and `last` time, `posts`, `accounts` and `typical_row`."""
-    table = namer(history).names(groups).rename(columns={"row": "typical_row"})
+    table = history.namer.names(groups).rename(columns={"row": "typical_row"})
     table["first"] = history.posts.created_at.array[[rows[0] for rows in groups]]
     table["last"] = history.posts.created_at.array[[rows[-1] for rows in groups]]
     table["posts"] = [len(rows) for rows in groups]
