@@ -133,6 +133,28 @@ def test_experts_learn_who_answers_well_where_counts_cannot_tell():
     assert len(set(firsts(k=1))) == 1
 
 
+def test_newcomers_borrow_from_the_answerers_whose_words_or_topics_they_share():
+    """There are no tags, and no newcomer has answered. Two wrote the same, a year apart, and one only follows."""
+    rows = []
+    for number in range(60):
+        rows.append((f"q{number}", "ann", 60 * number, " ".join(WORDS[number % 3]) + "?"))
+        rows.append((f"a{number}", f"sage{number % 3}", 60 * number + 5, "", f"q{number}"))
+    for group, words in enumerate(WORDS):
+        rows.append((f"early{group}", f"gone{group}", 0, " ".join(words[:3])))
+        rows.append((f"late{group}", f"new{group}", 500_000, " ".join(words[:3])))
+    corpus = Corpus(planted.posts(*rows), people=pd.DataFrame({"person_id": ["fan"], "topics": [WORDS[1][0]]}))
+
+    def scores(group, **settings):
+        ranked = Router("experts", k=3, **settings).fit(corpus).rank(" ".join(WORDS[group]), "ann", top=20)
+        return ranked.set_index("person_id").score
+
+    for group in range(3):
+        assert list(scores(group).index[:2]) == [f"sage{group}", f"new{group}"]
+    assert scores(1)["fan"] > 5 * abs(scores(0)["fan"])
+    assert scores(0, uses_presence=False)["new0"] == pytest.approx(scores(0, uses_presence=False)["gone0"])
+    assert not scores(0, lambda_w=0).filter(like="new").any()
+
+
 def test_topics_explain_unseen_texts_better_than_their_start():
     counts = synthetic.documents(900, 30, 4, words=400)[0]
     train = counts[:700]

@@ -9,17 +9,16 @@ import pandas as pd
 from seeklib.base.phrases import counted, listed
 from seeklib.base.progress import Progress
 from seeklib.history.answers import damped
-from seeklib.history.history import History, Question
+from seeklib.history.history import Question
 from seeklib.history.vocabulary import Vocabulary
 from seeklib.numerics.arrays import Array, Matrix, best
-from seeklib.numerics.neighbours import jaccard_neighbours
+from seeklib.routing.experts.graph import newcomer_ties, presence
 from seeklib.routing.experts.grlm import Grlm
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
 
 COLD = 5
 """τ: someone with at most this many earlier answers is a cold-start person."""
-NEIGHBOURS = 10
 
 
 def quality(answers: pd.DataFrame) -> tuple[pd.Series, str | None]:
@@ -39,27 +38,12 @@ def best_answers(answers: pd.DataFrame) -> pd.DataFrame:
     return ranked.drop_duplicates("question")
 
 
-def topic_sets(history: History, until: float) -> Matrix:
-    """People by topics: those they follow or, if they list none, the tags that they posted or answered under."""
-    people = history.people.known(until)
-    rows = history.rows_before(until)
-    followed = history.followed
-    rows = rows[history.authors[rows] >= 0]
-    tags = (history.tags.by_post[rows] + history.answering[rows] @ history.tags.by_post).tocoo()
-    follows = followed.by_person.tocoo()
-    users = history.authors[rows][tags.row]
-    used = history.tags.names[tags.col]
-    unlisted = ~np.isin(users, follows.row)
-    owners = np.concatenate([follows.row, users[unlisted]])
-    topics, names = pd.factorize(followed.names[follows.col].append(used[unlisted]), sort=True)
-    return Matrix((np.ones(len(owners), np.float32), (owners, topics)), shape=(people, len(names)))
-
-
 @dataclass(eq=False)
 class Experts(Ranker):
     """The score is the predicted quality of the person's answer, qᵀu. People who arrive after fitting score 0.
 
-    There are `k` topics. `lambda_w` pulls people with the same topics together, and `lambda_u` pulls everyone to 0.
+    There are `k` topics. `lambda_w` pulls cold-start people towards those with a record who share their interests, and
+    `lambda_u` pulls everyone to 0.
     """
 
     label = "Cold-start experts"
@@ -69,6 +53,8 @@ class Experts(Ranker):
     training_questions: int | None = None
     joint: bool = True
     """False freezes the topics first, as the basic latent model does."""
+    uses_presence: bool = True
+    """False pulls those who have long been away as hard as those who have just posted."""
 
     def _learn(self, progress: Progress) -> None:
         history = self.history
@@ -82,15 +68,19 @@ class Experts(Ranker):
         if self.training_questions:
             self.rows = self.rows[-self.training_questions :]
         self.answers = self.answers[self.answers.question.isin(self.rows)]
-        self.graph = Matrix((known, known))
-        if self.lambda_w:
-            self.graph = jaccard_neighbours(topic_sets(history, self.until), NEIGHBOURS)
-        if self.lambda_w and not self.graph.nnz:
-            self.notes.append("Nobody shares followed topics, tags or hashtags, so newcomers get no help from others.")
+        self.graph = self._graph(known) if self.lambda_w else Matrix((known, known))
         answered = self.rows.searchsorted(self.answers.question), self.answers.person
         scores = Matrix((self.answers.quality, answered), shape=(len(self.rows), known))
         self.model = Grlm(self.k, self.lambda_w, self.lambda_u, joint=self.joint, random_state=self.random_state)
         self.model.fit(self.vocabulary.of_posts(self.rows), scores, self.graph, progress)
+
+    def _graph(self, known: int) -> Matrix:
+        graph = newcomer_ties(self.vocabulary, self.until, np.bincount(self.answers.person, minlength=known) <= COLD)
+        if not graph.nnz:
+            self.notes.append("No newcomer shares words or topics with a regular answerer, so none is vouched for.")
+        if not self.uses_presence:
+            return graph
+        return Matrix(graph.multiply(presence(self.history.posted.idle(np.arange(known), self.until))[:, None]))
 
     @cached_property
     def named_topics(self) -> pd.DataFrame:
