@@ -160,12 +160,12 @@ def test_campaigns_join_what_the_same_accounts_use_at_the_same_time(town):
     found = Campaigns().fit(town)
     assert set(found.table.terms[1].split(", ")) == {"#badwater", "#taps", "#boil", "scare.example/x"}
     assert found.table.loc[1, ["posts", "accounts"]].tolist() == [100, 40]  # without the taps that were for sale
-    assert found.table.terms[2] == "widen the bridge"
+    assert found.table.terms[2] == '"widen the bridge"'
     scare = found.campaign(1)
     assert scare.accounts().id[0] == "green0" and scare.timeline().posts.sum() == 100
     assert scare.sites()[["site", "posts"]].values.tolist() == [["scare.example", 30]]
     assert found.campaign(2).copied().empty
-    assert (found.selection(1).terms, found.selection(1).until) == (("#badwater", "#boil", "#taps"), "2024-05-04")
+    assert found.selection(1).terms == ("#badwater",)
 
 
 @pytest.mark.parametrize("core", [2_000, 70])

@@ -1,19 +1,25 @@
 """Which accounts a campaign's comparison covers."""
 
+import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 
+from seeklib.advocacy.discovery import shared
+from seeklib.corpus import Corpus
 from seeklib.corpus.times import moment
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, Array
 from seeklib.text.terms import count_terms
 
+REPOSTS_OF = "repost:"
+
 
 @dataclass(frozen=True)
 class Campaign:
-    """Accounts that used any of `terms` (hashtags, words or phrases) from the day `since` through the day `until`.
+    """Accounts that used any of `terms` (see `posts_with`) from the day `since` through the day `until`.
 
     >>> Campaign.of("#Vote #yes, new bridge", since="2025-05-01")
     Campaign(terms=('#vote', '#yes', 'new bridge'), since='2025-05-01', until=None)
@@ -49,10 +55,40 @@ class Campaign:
         return found
 
 
-def posts_with(history: History, phrase: str) -> Array:
-    """For each post, whether it has every word of `phrase`, or has it as a tag."""
-    wanted = len(count_terms(pd.Series([phrase])).ids)
-    terms = history.words.find(phrase)[0]
-    found = (np.diff(history.words.counts[:, terms].indptr) == wanted) & (wanted > 0)
-    tags = history.tags.names.get_indexer([phrase.lower().lstrip("#")])
+def term_for(thing: str, what: str) -> str:
+    """The term that selects a shared "tag", "phrase", "link" or "repost".
+
+    >>> term_for("Town.example/a,b", "link"), term_for("P7", "repost"), term_for("save our bus", "phrase")
+    ('Town.example/a%2cb', 'repost:P7', '"save our bus"')
+    """
+    if what == "tag":
+        return "#" + _escaped(pd.Series([thing[1:]]))[0]
+    return {"phrase": '"{}"', "repost": REPOSTS_OF + "{}"}.get(what, "{}").format(_escaped(pd.Series([thing]))[0])
+
+
+def _escaped(things: pd.Series) -> pd.Series:
+    """Without the marks that separate terms."""
+    return things.str.replace(",", "%2c").str.replace("#", "%23")
+
+
+def posts_with(history: History, term: str) -> Array:
+    """For each post, whether it has the `term`: a tag, words in any order, a "phrase", a site, a link or repost:ID."""
+    term = term.lower()
+    if term.startswith(REPOSTS_OF):
+        return (_escaped(history.posts.repost_of.str.lower()) == term.removeprefix(REPOSTS_OF)).to_numpy(
+            bool, na_value=False
+        )
+    if re.fullmatch(r"(https?://)?[\w.-]+\.\w\w+[/?]\S+", term):
+        wanted = shared.addresses(pd.Series(["https://" + re.sub("^https?://", "", term)]))
+        links = history.corpus.derived(_links)
+        return np.isin(np.arange(len(history.times)), links.index[links.isin([term, *wanted])])
+    words = len(count_terms(pd.Series([term])).ids)
+    found = (np.diff(history.words.counts[:, history.words.find(term)[0]].indptr) == words) & (words > 0)
+    if re.fullmatch('".+"', term):
+        found[found] = shared.wording(history.posts.text[found]).str.contains(term[1:-1], regex=False)
+    tags = history.tags.names.get_indexer([unquote(term.lstrip("#"))])
     return found | (np.diff(history.tags.by_post[:, tags[tags >= 0]].indptr) > 0)
+
+
+def _links(corpus: Corpus) -> pd.Series:
+    return _escaped(shared.addresses(shared.own_texts(corpus.derived(History)))).str.lower()

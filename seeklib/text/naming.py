@@ -2,7 +2,7 @@
 
 import html
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +13,8 @@ from seeklib.corpus.markup import CODE, LINK
 from seeklib.numerics.arrays import Array, Matrix, best
 from seeklib.text.terms import count_terms, stemmer
 
+GivenName = tuple[tuple[str, ...], str]
+"""The marks that a group had, such as its chief words or members, and the name that the analyst gave it."""
 _SAMPLE = 6_000
 _TOPIC_POSTS = 150
 _LONGEST_TEXT = 1_500
@@ -29,6 +31,22 @@ def meaningful(words: pd.Index) -> Array:
     """For each of `words`, whether it says what a text is about, as "the" and "thanks" do not."""
     terms = count_terms(words.to_series())
     return terms.counts @ terms.is_content.astype(np.float32) > 0
+
+
+def recognised(marks: Collection[str], groups: Sequence[Collection[str]]) -> int | None:
+    """The position of the group that has the most of `marks`, if that is over half of them."""
+    shared = [len(set(marks).intersection(group)) for group in groups]
+    return int(np.argmax(shared)) if max(shared, default=0) > len(marks) / 2 else None
+
+
+def given_names(groups: Sequence[Collection[str]], given: Iterable[GivenName]) -> list[str]:
+    """For each group of marks, the last name given to it, or "". So a name outlasts a refit that shifts the groups.
+
+    >>> given_names([["hops", "malt"], ["keg", "tap", "gas"]], [(("keg", "tap", "leak"), "Kegging")])
+    ['', 'Kegging']
+    """
+    names = {recognised(marks, groups): name for marks, name in given}
+    return [names.get(place, "") for place in range(len(groups))]
 
 
 class Namer:

@@ -27,6 +27,8 @@ def spring_places(ties: Matrix) -> pd.DataFrame:
 
     graph = nx.from_scipy_sparse_array((ties + ties.T).sign())
     places = nx.spring_layout(graph, seed=0, k=2 / max(len(graph), 1) ** 0.5, method="energy")
+    if 2 < len(graph) <= 100 and nx.is_connected(graph):  # this spreads a small one's core, and leaves room for names
+        places = nx.kamada_kawai_layout(graph, pos=places)
     return pd.DataFrame(list(places.values()), columns=["x", "y"])
 
 
@@ -132,9 +134,9 @@ class Network:
         return points.update(customdata=nodes.index.tolist(), **more)
 
     def _labels(self) -> list[dict[str, Any]]:
-        """In order of importance, each takes the first free side of its place, or is left to the hover."""
-        board = _Board(self._range("x"), self._range("y"), self.width - 20, self.height - 34)
+        """In order of importance, each takes the clearest free side of its place, or is left to the hover."""
         nodes = self.nodes.sort_values("weight", ascending=False, kind="stable")
+        board = _Board(self._range("x"), self._range("y"), (self.width - 20, self.height - 34), nodes)
         ringed = nodes[nodes.highlighted]
         for node in ringed.itertuples():
             board.keep_free(node.x, node.y)
@@ -168,10 +170,13 @@ class Network:
 class _Board:
     """Labels, and the boxes that they take up, in pixels."""
 
-    def __init__(self, across: tuple[float, float], up: tuple[float, float], width: int, height: int) -> None:
+    def __init__(
+        self, across: tuple[float, float], up: tuple[float, float], size: tuple[int, int], nodes: pd.DataFrame
+    ) -> None:
         self._corner = np.array([across[0], up[0]])
-        self._size = np.array([width, height])
+        self._size = np.array(size)
         self._scale = self._size / (np.array([across[1], up[1]]) - self._corner)
+        self._dots = (nodes[["x", "y"]].to_numpy(float) - self._corner) * self._scale
         self._boxes: list[tuple[Array, Array]] = []
         self.labels: list[dict[str, Any]] = []
 
@@ -184,13 +189,17 @@ class _Board:
             return False
         text = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
         half = np.array([_LETTER * len(text) + extra, _LINE + extra / 6]) / 2
-        for side in ((0, 1), (0, -1), (1, 0), (-1, 0)):
-            shift = side * (half + gap)
-            centre = ((x, y) - self._corner) * self._scale + shift
-            is_inside = (centre >= half).all() and (centre + half <= self._size).all()
-            if is_inside and all((abs(centre - other) >= half + reach).any() for other, reach in self._boxes):
-                self._boxes.append((centre, half))
-                place = {"x": x, "y": y, "xshift": shift[0], "yshift": shift[1], "showarrow": False}
-                self.labels.append(place | {"text": form.format(*safe([text]))} | style)
-                return True
-        return False
+        anchor = ((x, y) - self._corner) * self._scale
+        sides = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]) * (half + gap)
+        free = [
+            centre
+            for centre in (anchor + sides).clip(half, self._size - half)
+            if all((abs(centre - other) >= half + reach).any() for other, reach in self._boxes)
+        ]
+        if free:
+            centre = min(free, key=lambda centre: (abs(self._dots - centre) < half + gap / 2).all(axis=1).sum())
+            self._boxes.append((centre, half))
+            across, up = centre - anchor
+            place = {"x": x, "y": y, "xshift": across, "yshift": up, "showarrow": False}
+            self.labels.append(place | {"text": form.format(*safe([text]))} | style)
+        return bool(free)

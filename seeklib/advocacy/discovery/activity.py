@@ -14,7 +14,7 @@ from seeklib.text.naming import Namer
 _STEPS = ("1min", "10min", "1h", "6h", "1D", "7D", "30D", "365D")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Activity:
     """The posts of `history` in `rows`, which ascend. Tables give posts as a `row` and accounts as an `id`."""
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from seeklib.advocacy.campaign import Campaign
+from seeklib.advocacy.campaign import Campaign, term_for
 from seeklib.advocacy.discovery import shared
 from seeklib.advocacy.discovery.activity import Activity, summaries
 from seeklib.base.progress import Progress, silent
@@ -75,7 +75,7 @@ class Campaigns:
         """By `campaign`: its `terms`, the `summaries` of its posts, and its leader's `burst`."""
         table = summaries(self.history, self._rows)
         table.index = pd.RangeIndex(1, len(table) + 1, name="campaign")
-        table.insert(0, "terms", pd.array([", ".join(self._terms(number)) for number in table.index], "str"))
+        table.insert(0, "terms", pd.array([", ".join(self.terms(number)) for number in table.index], "str"))
         table["name"] = table.name.mask(table.name == "", table.terms)
         return table.assign(burst=self.things.groupby("campaign").burst.first())
 
@@ -84,17 +84,19 @@ class Campaigns:
         return Activity(self.history, self._rows[number - 1])
 
     def selection(self, number: int) -> Campaign:
-        """The campaign's tags and phrases and its days, for the search for its advocates."""
-        times = self.campaign(number).posts.created_at
-        return Campaign.of(", ".join(self._terms(number, ("tag", "phrase"))), times.min(), times.max())
+        """The campaign's leading term, which all of its accounts used, for the search for its advocates."""
+        return Campaign.of(self.terms(number)[0])
 
-    def _terms(self, number: int, kinds: tuple[str, ...] = tuple(_WEIGHT)) -> list[str]:
-        """The first things, without phrases that overlap an earlier one."""
+    def terms(self, number: int) -> tuple[str, ...]:
+        """The first things as terms of a `Campaign`, without phrases that overlap an earlier one."""
+        things = self.things[self.things.campaign == number]
         terms: list[str] = []
-        for thing in self.things.thing[(self.things.campaign == number) & self.things.what.isin(kinds)]:
-            if set(thing.split()).isdisjoint(" ".join(terms).split()):
-                terms.append(thing)
-        return terms[:_MOST_TERMS]
+        said: set[str] = set()
+        for thing, what in zip(things.thing, things.what, strict=True):
+            if said.isdisjoint(thing.split()):
+                terms.append(term_for(thing, what))
+                said.update(thing.split())
+        return tuple(terms[:_MOST_TERMS])
 
 
 def _notable(history: History, uses: pd.DataFrame) -> pd.DataFrame:

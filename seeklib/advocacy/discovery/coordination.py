@@ -6,6 +6,7 @@ from typing import Self
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from seeklib.advocacy.discovery.activity import Activity, rows_by, summaries
 from seeklib.advocacy.discovery.chance import ordered, tested_links
@@ -101,10 +102,15 @@ class Coordination:
         posts = self.matches.burst_posts
         return Activity(self.history, posts.row[posts.burst == number].to_numpy())
 
-    def evidence(self, link: int) -> pd.DataFrame:
-        """The posts behind a row of `links`: the source's `row`, the target's `other_row`, `what` and `seconds`."""
-        pairs = self._pairs[self._pairs.link == link].sort_values("row", ignore_index=True)
+    def evidence(self, *links: int) -> pd.DataFrame:
+        """The posts behind rows of `links`: the source's `row`, the target's `other_row`, `what` and `seconds`."""
+        pairs = self._pairs[self._pairs.link.isin(links)].sort_values("row", ignore_index=True)
         return pairs[["row", "other_row", "what", "seconds"]]
+
+    def network(self, ids: pd.Series) -> Matrix:
+        """The meetings of the linked ones among these accounts, in their order, with each pair once."""
+        people = self.history.people.numbers(ids)
+        return Matrix(sparse.triu(self.ties[people][:, people]))
 
     @cached_property
     def ties(self) -> Matrix:

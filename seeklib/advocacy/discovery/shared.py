@@ -58,11 +58,11 @@ def wording(texts: pd.Series) -> pd.Series:
 
 
 def links(history: History) -> pd.DataFrame:
-    return _uses(addresses(_own_texts(history)))
+    return _uses(addresses(own_texts(history)))
 
 
 def texts(history: History) -> pd.DataFrame:
-    words = wording(_own_texts(history))
+    words = wording(own_texts(history))
     return _uses(words[words.str.len() >= SHORTEST_TEXT])
 
 
@@ -122,7 +122,7 @@ def near_copies(history: History, window: float) -> pd.DataFrame:
     MinHash proposes each post's latest likeness, and the words confirm it, so the work is linear however many copies
     there are. Eight bands of two hashes find 99% of the pairs at the threshold.
     """
-    rows = _own_texts(history).index.to_numpy()
+    rows = own_texts(history).index.to_numpy()
     counted = np.array([term[0] != "@" and "." not in term for term in history.words.ids], bool)
     sets = history.words.counts[:, np.flatnonzero(counted)].astype(bool)
     rows = rows[np.diff(sets.indptr)[rows] >= FEWEST_WORDS]
@@ -145,7 +145,7 @@ def near_copies(history: History, window: float) -> pd.DataFrame:
     return _uses(pd.Series(families, rows))
 
 
-def _own_texts(history: History) -> pd.Series:
+def own_texts(history: History) -> pd.Series:
     """A repost is known by its original's id where there is one, and otherwise by its text."""
     return history.posts.text[history.posts.repost_of.isna()]
 

@@ -1,0 +1,101 @@
+"""One campaign, camp, group or burst: when it ran, who started and pushed it, and what they copied and linked to."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from seeklib.advocacy.campaign import REPOSTS_OF
+from seeklib.advocacy.discovery.found import Found
+from seeklib.base.durations import on_day, on_day_and_time, span
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted
+from seeklib.community.search import Search
+from seeklib.numerics.arrays import DAY, MINUTE, Array
+from seeklib.views import BLUE, posts
+from seeklib.views.display import HIDDEN, Display
+from seeklib.views.traced import Traced
+
+LISTED = 5
+
+
+def terms(display: Display, listing: str) -> str:
+    """Terms or a name, less what pseudonyms must hide; empty if that is all of it."""
+    parts = ["reposts of one post" if part.startswith(REPOSTS_OF) else part for part in listing.split(", ")]
+    return display.words(", ".join(dict.fromkeys(parts))).strip(HIDDEN)
+
+
+def title(display: Display, found: Found) -> str:
+    """Its number and name. Names alone can be the same, or hidden."""
+    name = terms(display, found.name)
+    return f"{found.number}. {name}" if name else f"{found.kind.capitalize()} {found.number}"
+
+
+def these(display: Display, rows: Array | list[int]) -> Search:
+    """The search for exactly these posts."""
+    return Search(ids=tuple(display.corpus.posts.post_id.take(rows).tolist()))
+
+
+def behind(display: Display, found: Found) -> Search:
+    """All its posts."""
+    return display.corpus.cached(behind, found.activity, lambda: these(display, found.activity.rows))
+
+
+def when(display: Display, found: Found) -> str:
+    """From its first post to its last, as the end of a sentence."""
+    history = display.history
+    first, last = history.times[found.activity.rows[[0, -1]]]
+    if last - first >= 2 * DAY:
+        return f"from {on_day(first)} to {on_day(last)}"
+    start = on_day_and_time(first, history.resolution)
+    return f"on {start}" if first == last else f"in {span((last - first) / MINUTE, history.resolution)} from {start}"
+
+
+def card(display: Display, found: Found) -> Traced:
+    """Its size and its timeline."""
+    timeline = posts.timeline(display, behind(display, found))
+    assert timeline.figure
+    timeline.figure.update_layout(height=160, showlegend=False)
+    timeline.figure.update_yaxes(title_font_size=12).update_traces(marker_color=BLUE)
+    # Beside bars alone, Plotly puts its ticks at odd minutes.
+    timeline.figure.add_scatter(x=timeline.figure.data[0].x[:1], y=[0], mode="lines", hoverinfo="skip")
+    size = f"{counted(len(found.activity.rows), 'post')} by {counted(len(found.accounts), 'account')}"
+    return replace(timeline, finding=f"{size}, {when(display, found)}.", reading=timeline.finding)
+
+
+def starters(display: Display, found: Found) -> Traced:
+    """The first accounts to post."""
+    first = found.accounts.head(LISTED)
+    if first.empty:
+        raise SeeklibError("None of these posts has a known author.")
+    times = [on_day_and_time(time.timestamp(), display.history.resolution) for time in first["first"]]
+    table = pd.DataFrame({"Who": display.names(first.id), "First post": times})
+    tied = int((found.accounts["first"] == first["first"].iloc[0]).sum())
+    finding = f"{table.Who[0]} posted first." if tied == 1 else f"{tied:,} accounts posted first, at the same time."
+    links = {"Who": first.id.tolist(), "First post": [these(display, [row]) for row in first.row]}
+    return Traced(finding, None, table, "It may have begun outside this data.", these(display, first.row), links)
+
+
+def pushers(display: Display, found: Found) -> Traced:
+    """The accounts with the most posts."""
+    return posts.writers(display, behind(display, found))
+
+
+def copied(display: Display, found: Found) -> Traced:
+    """The texts that the most accounts pasted or reposted."""
+    top = found.activity.copied().head(LISTED)
+    if top.empty:
+        raise SeeklibError("No two accounts posted the same text here.")
+    all_posts = display.corpus.posts
+    reposts = [int((all_posts.kind.take(rows) == "repost").sum()) for rows in top.rows]
+    texts = [display.quote(all_posts.text.array[rows[0]], 160) or "A post whose text is unknown" for rows in top.rows]
+    table = pd.DataFrame({"Post": texts, "Accounts": top.accounts, "Posts": top.posts, "Marked as reposts": reposts})
+    targets = [these(display, rows) for rows in top.rows]
+    finding = f"The most copied post was pasted or reposted by {top.accounts[0]:,} accounts."
+    return Traced(finding, None, table, "", behind(display, found), {"Post": targets, "Posts": targets})
+
+
+def sites(display: Display, found: Found) -> Traced:
+    """The sites that the most posts link to."""
+    if display.hidden:
+        raise SeeklibError("Sites are hidden under pseudonyms.")
+    return posts.sites(display, behind(display, found))

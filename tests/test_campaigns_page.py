@@ -1,0 +1,158 @@
+"""The Campaigns page, and the edits and names that it stores."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from seeklib import Corpus, SeeklibError
+from seeklib.advocacy.campaign import Campaign
+from seeklib.advocacy.discovery.campaigns import Campaigns
+from seeklib.advocacy.discovery.found import Edit, Found, merged
+from seeklib.analysis import Analysis
+from seeklib.views.discovery import VIEWS, comparison, rebuild, settings_of
+from seeklib.views.display import Display
+from seeklib.workspace import names
+from seeklib.workspace.decisions import Decisions
+from tests.pages import opened, press, said, widget
+from tests.test_discovery import DAY, RING, chatter, ring, table
+from tests.workspaces import store
+
+
+def cause(text, side, first, count, day):
+    return [(f"{side}{first + n}", day * DAY + 200 * n, text) for n in range(count)]
+
+
+POSTS = [
+    *chatter(1_200),
+    *ring(),
+    *cause("#badwater #taps", "green", 0, 30, 2),
+    *cause("#bridge", "grey", 60, 20, 5),
+    *cause("#bridge", "green", 0, 2, 5),
+    *[(f"green{n}", 7 * DAY + 9 * n, "please sign our letter to the council") for n in range(30, 46)],
+]
+TOWN = Corpus(table(*POSTS))
+
+
+def page(community, pseudonyms=False, **address):
+    app = opened("Campaigns", community, pseudonyms=pseudonyms)
+    app.query_params.update(address)
+    return app.run()
+
+
+def discoveries(corpus, community):
+    return names.discoveries(corpus, Decisions(corpus, community.id), Analysis(corpus).fitted)
+
+
+def by_term(found):
+    return {each.selection.name: each for each in found.all("campaign")}
+
+
+@pytest.mark.parametrize("kind", ["link", "repost", "phrase"])
+def test_a_campaign_selects_its_own_accounts_and_no_others(kind):
+    wanted, other = {
+        "link": ("https://www.news.example/A,b?utm_source=x", "https://news.example/other"),
+        "repost": ("", ""),
+        "phrase": ("widen old bridge", "bridge old widen"),
+    }[kind]
+    posts = table(*chatter(300), *cause(wanted, "a", 0, 9, 3), *cause(other, "b", 0, 4, 3))
+    if kind == "repost":
+        posts["repost_of"] = posts.author_id.str[0].map({"a": "X1", "b": "X2"})
+    found = Campaigns().fit(Corpus(posts))
+    chosen = Campaign.of(found.selection(1).name).matches(found.history)
+    assert sorted(found.history.posts.author_id[chosen]) == [f"a{n}" for n in range(9)]
+
+
+def test_a_card_counts_its_posts_and_opens_on_advocates():
+    community = store(TOWN)
+    app = page(community)
+    assert "30 posts by 30 accounts, in 97 minutes from 3 May 2024 at 00:00 UTC." in said(app)
+    assert "First to post green0 , green1 , green2" in said(app)
+    memory = press(app, "Find its advocates").session_state[f"memory of {community.id}"]
+    assert "among these 30 accounts" in said(opened("Advocates", community, memory))
+
+
+def test_names_and_merges_outlast_a_new_export_and_reach_the_command(command, tmp_path):
+    community = store(TOWN)
+    app = page(community, campaign="1")
+    widget(app.text_input, "Name").set_value("The scare").run()
+    widget(app.selectbox, "Merge with").set_value(by_term(discoveries(TOWN, community))["#bridge"].number)
+    assert "52 posts by 50 accounts" in said(press(app, "Save"))
+    widget(page(community, section="camps", camp="2").text_input, "Name").set_value("Drivers").run()
+
+    newcomers = [(f"grey{100 + n}", 9 * DAY + 300 * n, "#fete bypass traffic lorries") for n in range(70)]
+    store(Corpus(table(*POSTS, *newcomers, ("late", 9 * DAY, "#bridge"))))
+    assert command("campaigns", "club", "--out", tmp_path / "a.csv", "--camps", tmp_path / "b.csv")[0] == 0
+    scare = pd.read_csv(tmp_path / "a.csv").set_index("name").loc["The scare"]
+    assert (scare.campaign, scare.terms, scare.posts) == (2, "#badwater, #bridge, #taps", 53)
+    camps = pd.read_csv(tmp_path / "b.csv").set_index("id").camp_name
+    assert camps["grey70"] == "Drivers" != camps["green5"]
+
+
+def test_edits_narrow_hide_and_can_be_withdrawn():
+    community = store(TOWN)
+    decisions = Decisions(TOWN, community.id)
+    before = by_term(discoveries(TOWN, community))
+    names.change_edits(decisions, [], Edit(Campaign(), ("#bridge",)))
+    names.change_edits(decisions, [], Edit(Campaign.of("#badwater, herons", until="2024-05-02"), ("#badwater",)))
+    after = by_term(discoveries(TOWN, community))
+    early = TOWN.posts[TOWN.posts.created_at < "2024-05-03"]
+    assert len(after["#badwater, herons"].activity.rows) == early.text.str.contains("herons").sum()
+    assert not {"#bridge", "#badwater"} & set(after)
+    names.change_edits(decisions, names.edits(decisions))
+    assert list(by_term(discoveries(TOWN, community))) == list(before)
+    both = merged(Edit(Campaign.of("a", "2024-01-05", "2024-02-01")), Edit(Campaign.of("b", "2024-01-01")))
+    assert both.campaign == Campaign(("a", "b"), "2024-01-01")
+
+
+def test_a_camp_is_labelled_at_once_but_earlier_labels_stand():
+    community = store(TOWN)
+    labels = Decisions(TOWN, community.id).advocates()
+    labels.set("grey70", "0")
+    said(press(page(community, section="camps", camp="2"), "Label 4"))
+    given = {who: label for who, label in labels.values().items() if who not in RING}
+    assert given == {f"grey{n}": "0" if n == 70 else "1" for n in range(60, 100)}
+
+
+def test_a_group_has_its_sentence_and_posts_and_the_burst_stays_a_burst():
+    community = store(TOWN)
+    text = said(page(community, section="coordination"))
+    assert "these 4 accounts posted the same thing within 5 minutes 30 times, where chance would give" in text
+    assert "The same link, within" in text and "not wrongdoing" in text and "It had 16 accounts." in text
+    assert "No two accounts posted the same things within 5 seconds" in said(
+        page(community, section="coordination", window="5")
+    )
+    assert "5 posts by 1 person" in said(page(community, read="group", group="1", author="ring2"))
+
+
+@pytest.mark.parametrize("section", ["campaigns", "camps", "coordination", "compare"])
+def test_pseudonyms_leave_no_name_and_little_data_is_explained(section):
+    app = page(store(TOWN), True, section=section)
+    shown = said(app) + "".join(chart.proto.spec for chart in app.get("plotly_chart"))
+    assert not any(name in shown for name in [*RING, "green1", "grey6", "news.example"])
+    for number, posts in enumerate([[(None, 0, "#hops")] * 6, [("ann", 0, "hops"), ("bo", 1, "hops")]]):
+        assert len(said(page(store(Corpus(table(*posts)), f"tiny {number}"), section=section))) > 20
+
+
+def test_every_view_is_made_again_from_its_name_and_settings():
+    found = discoveries(TOWN, store(TOWN))
+    display = Display(TOWN)
+    pair = [by_term(found)[term] for term in ("#badwater", "#bridge")]
+    subjects = dict.fromkeys(["shared accounts", "distinct words", "compared strategies"], tuple(pair))
+    subjects |= {"map of camps": found.all("camp"), "camps": found.all("camp"), "bursts": found.all("burst")}
+    for name in VIEWS.keys() - {"compared sites"}:
+        own = subjects.get(name, found.all("burst" if name == "copied posts" else "group"))
+        assert rebuild(display, found, name, settings_of(*own)).finding == VIEWS[name](display, *own).finding
+    shared = VIEWS["shared accounts"](display, *pair).finding
+    assert shared.startswith("In both: 2 accounts, which is 7% of campaign 1 and 9% of")
+    with pytest.raises(SeeklibError, match="no longer found"):
+        found.find("group", ["nobody"])
+
+
+def test_random_halves_differ_in_no_strategy():
+    (everyone, *_) = discoveries(TOWN, store(TOWN)).all("camp")
+    activity = everyone.activity
+    for seed in range(3):
+        is_one = np.random.default_rng(seed).random(len(activity.history.people)) < 0.5
+        halves = [activity.rows[is_one[activity.history.authors[activity.rows]] == side] for side in (True, False)]
+        pair = [Found("camp", 1, "", 0, type(activity)(activity.history, rows), None) for rows in halves]
+        assert "no difference beyond chance" in comparison.strategies(Display(TOWN), *pair).finding
