@@ -1,15 +1,15 @@
 from seeklib.base.paths import SAMPLE_CAMPAIGN
-from seeklib.ui import campaigns, show
+from seeklib.ui import advocates, show, strategies
 from seeklib.ui.frame import frame
 from seeklib.ui.labelling import Labeller
 
 SHARED_LABELS = "The labels that came with the data name no campaign, so they count for this one too."
 SECTIONS = {
-    "Accounts": campaigns.accounts,
-    "Labelling queue": campaigns.queue,
-    "What advocates do differently": campaigns.differences,
-    "Network": campaigns.network,
-    "Import, export and audit": campaigns.labels,
+    "Accounts": advocates.accounts,
+    "Labelling queue": advocates.queue,
+    "What advocates do differently": strategies.differences,
+    "Network": strategies.network,
+    "Import, export and audit": advocates.labels,
 }
 
 with frame(
@@ -17,7 +17,7 @@ with frame(
     "Which accounts work for a campaign, and what they do differently. Label the few that you "
     "know, and the rest are ranked by resemblance.",
 ) as visit:
-    finder = visit.finder(campaigns.choose(visit))
+    finder = visit.finder(advocates.choose(visit))
     labeller = Labeller(
         visit, "advocates", visit.decisions.advocates(visit.campaign.name), "Advocate", "Not an advocate"
     )

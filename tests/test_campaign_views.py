@@ -5,12 +5,16 @@ import pandas as pd
 import pytest
 
 from seeklib import AdvocateFinder, Corpus, SeeklibError
+from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.profile import AccountProfile
+from seeklib.advocacy.stages import by_stage
 from seeklib.evaluation import contrasts
 from seeklib.views import campaign
 from seeklib.views.account import Profile
 from seeklib.views.display import Display
+from seeklib.views.strategies import dot_of
 from tests import planted
+from tests.test_discovery import RING, chatter, ring, table
 
 CORPUS, TRUTH = planted.campaign()
 
@@ -61,8 +65,11 @@ def test_no_advocates_are_counted_or_marked_but_the_labelled():
     finder = AdvocateFinder().fit(CORPUS, TRUTH[10:20])
     finding = campaign.ranking(finder, Display(CORPUS), finder.ranking()).finding
     assert [word for word in finding.split() if word.isdigit()] == ["60", "5"]
-    marks = campaign.tie_map(finder, Display(CORPUS)).figure.data[1:]
-    assert {dots.name: len(dots.x) for dots in marks} == {"Other accounts": 55, "Labelled advocates": 5}
+    marks = campaign.tie_map(finder, Display(CORPUS)).figure.data[-2:]
+    assert {dots.hovertext[0].split("<br>")[1]: len(dots.x) for dots in marks} == {
+        "Other accounts": 55,
+        "Labelled advocates": 5,
+    }
 
 
 def test_a_telling_word_comes_with_its_counts():
@@ -87,3 +94,42 @@ def test_one_account_by_hand():
     shown = Profile(finder, "a", Display(corpus))
     assert shown.ties().table.Account.tolist() == ["b", "c"] and "wonderful</mark>" in shown.marked_posts()
     assert "cannot say why" in shown.drivers().finding
+
+
+def test_a_dot_is_an_account_and_leads_to_its_telling_words():
+    finder = AdvocateFinder().fit(CORPUS, TRUTH)
+    display = Display(CORPUS)
+    beside = AdvocateFinder().fit(CORPUS, {}, Campaign.of("#yes"))
+    view = campaign.every_account(display, finder, beside)
+    assert "60 accounts in the data (15 labelled as advocates), beside the 15 accounts of “#yes” (none" in view.finding
+    dots = view.figure.data[0]
+    person, is_beside, strategy = dot_of(dots.customdata[3])
+    account = display.history.people.ids[person]
+    assert TRUTH[account] and not is_beside and dots.y[3] == finder.accounts.strategies[strategy][account]
+    posts = Profile(finder, account, display).marked_posts(1, strategy)
+    assert "because</mark>" in posts and "wonderful</mark>" not in posts
+    assert "@mayor</mark>" in Profile(finder, account, display).marked_posts(1, "targeting")
+    assert 'class="post repost' in Profile(finder, account, display).marked_posts(1, "hub")
+
+
+def test_marks_leave_text_as_text():
+    corpus = Corpus(planted.posts(("1", "a", 0, "it's the <b>wonderful</b> & 'the' plan"), ("2", "b", 1, "the plan")))
+    posts = Profile(AdvocateFinder().fit(corpus), "a", Display(corpus)).marked_posts()
+    assert "wonderful</mark>&lt;/b&gt; &amp; &#x27;the&#x27; plan" in posts
+
+
+def test_stages_follow_a_change_of_mood():
+    texts = ["the plan is wonderful", "the plan is here"]
+    rows = [(f"{who}{day}", who, 1_440 * day, texts[day >= 4]) for who in "abc" for day in range(10)]
+    finder = AdvocateFinder().fit(Corpus(planted.posts(*rows)))
+    assert by_stage(finder.accounts).positive.groupby("start").mean().tolist() == [25, 25, 0, 0, 0]
+    assert list(campaign.over_time(finder).figure.data[0].y) == [25, 25, 0, 0, 0]
+
+
+def test_posting_together_is_a_tie_and_carries_a_label():
+    corpus = Corpus(table(*chatter(), *ring()))
+    finder = AdvocateFinder().fit(corpus, {"ring0": True, "green1": False})
+    assert finder.explain("ring1")["together"] > 0
+    view = campaign.tie_map(finder, Display(corpus))
+    assert "Of these, 4 post the same things together" in view.finding
+    assert sorted(label.text for label in view.figure.layout.annotations) == RING

@@ -9,7 +9,8 @@ from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.discovery.campaigns import Campaigns
 from seeklib.advocacy.discovery.found import Edit, Found, merged
 from seeklib.analysis import Analysis
-from seeklib.views.discovery import VIEWS, comparison, rebuild, settings_of
+from seeklib.views.discovery import comparison
+from seeklib.views.discovery.catalogue import VIEWS, rebuild, settings_of
 from seeklib.views.display import Display
 from seeklib.workspace import names
 from seeklib.workspace.decisions import Decisions
@@ -23,7 +24,7 @@ def cause(text, side, first, count, day):
 
 
 POSTS = [
-    *chatter(1_200),
+    *chatter(),
     *ring(),
     *cause("#badwater #taps", "green", 0, 30, 2),
     *cause("#bridge", "grey", 60, 20, 5),
@@ -107,10 +108,10 @@ def test_edits_narrow_hide_and_can_be_withdrawn():
 def test_a_camp_is_labelled_at_once_but_earlier_labels_stand():
     community = store(TOWN)
     labels = Decisions(TOWN, community.id).advocates()
-    labels.set("grey70", "0")
-    said(press(page(community, section="camps", camp="2"), "Label 4"))
-    given = {who: label for who, label in labels.values().items() if who not in RING}
-    assert given == {f"grey{n}": "0" if n == 70 else "1" for n in range(60, 100)}
+    first, *rest = discoveries(TOWN, community).all("camp")[1].all_marks
+    labels.set(first, "0")
+    said(press(page(community, section="camps", camp="2"), f"Label {len(rest)} as advocates"))
+    assert labels.values() == {first: "0"} | dict.fromkeys(rest, "1")
 
 
 def test_a_group_has_its_sentence_and_posts_and_the_burst_stays_a_burst():

@@ -153,7 +153,7 @@ def test_same_minute_posts():
         ("7", "b", 20, "Thanks"),
     ]
     accounts = AdvocateFinder().fit(Corpus(planted.posts(*rows))).accounts
-    assert accounts.echoes.of(0).sort_values("row")[["other", "what", "seconds"]].to_numpy().tolist() == [
+    assert accounts.same_minute.of(0).sort_values("row")[["other", "what", "seconds"]].to_numpy().tolist() == [
         [1, "link", 54],
         [2, "text", 60],
     ]

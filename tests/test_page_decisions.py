@@ -115,7 +115,7 @@ def test_a_widened_campaign_is_offered_its_labels_and_keeps_its_dates(ballot):
 
 
 def test_campaigns_that_look_alike_under_pseudonyms_stay_apart():
-    rows = [(f"p{n}", f"u{n}", n, f"Vote #Team{'Xavi' if n % 2 else 'Zorba'}") for n in range(4)]
+    rows = [(f"p{n}", f"u{n}", n, f"Vote #Team{'Xavi' if n % 2 else 'Zorba'}") for n in range(10)]
     people = pd.DataFrame({"person_id": ["u0", "u1"], "name": ["TeamZorba", "TeamXavi"]})
     people.loc[2], people.loc[3] = ("u2", "Zorba"), ("u3", "Xavi")
     community = store(Corpus(planted.posts(*rows), people))

@@ -1,26 +1,37 @@
 """The accounts of a campaign's comparison: their words and their ties."""
 
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from seeklib.advocacy import coordination
 from seeklib.advocacy.campaign import Campaign
+from seeklib.advocacy.discovery.coordination import Coordination
+from seeklib.advocacy.discovery.matches import Matches
 from seeklib.advocacy.strategies import hits, popularity, topic_entropy
 from seeklib.base.cache import DerivedCache
 from seeklib.base.errors import SeeklibError
 from seeklib.corpus import Corpus
 from seeklib.history.history import History
 from seeklib.history.ties import FOLLOW, MENTION, REPLY, REPOST
-from seeklib.numerics.arrays import Array, Matrix, best, tally
+from seeklib.numerics.arrays import MINUTE, Array, Matrix, best, tally
 from seeklib.numerics.neighbours import jaccard_neighbours
 from seeklib.text.lexicons import CATEGORIES, WordLists, english_markers, is_english
 
 HASHTAG_NEIGHBOURS = 30
 MOST_CELLS = 3 * 10**8
 """Accounts times terms: with very many accounts, fewer terms are kept."""
+
+
+def _coordination(corpus: Corpus) -> Matrix:
+    return Coordination().fit(corpus).ties
+
+
+def _same_minute(corpus: Corpus) -> Matches:
+    return Matches(corpus.derived(History), MINUTE)
 
 
 class Accounts(DerivedCache):
@@ -51,6 +62,18 @@ class Accounts(DerivedCache):
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def during(self, start: float, end: float) -> Self:
+        """The same accounts, known only by what they did from `start` to just before `end`."""
+        stage = copy(self)
+        for name in [name for name in vars(self) if isinstance(getattr(Accounts, name, None), cached_property)]:
+            delattr(stage, name)
+        inside = slice(*self.history.times[self.rows].searchsorted([start, end]))
+        stage.rows = self.rows[inside]
+        stage.owners = self.owners[inside]
+        stage.is_repost = self.is_repost[inside]
+        stage._dates = self.history.times[stage.rows[[0, -1]]]
+        return stage
 
     def summed(self, by_post: Matrix, columns: Array | None = None, own_only: bool = False) -> Matrix:
         """Rows of a matrix over all posts, summed by account; with `own_only`, reposts are left out."""
@@ -153,9 +176,14 @@ class Accounts(DerivedCache):
         return {name: np.where(measurable, np.log1p(values * len(self)), np.nan) for name, values in scores}
 
     @cached_property
-    def echoes(self) -> coordination.Echoes:
-        """The posts that another account matched within a minute."""
-        return coordination.Echoes(self.history, self.rows)
+    def coordinated(self) -> Matrix:
+        """Row i, column j: how often the two posted the same thing together, at any date, if beyond chance."""
+        return self.history.corpus.derived(_coordination)[self.people][:, self.people]
+
+    @property
+    def same_minute(self) -> Matches:
+        """The posts that any other account matched within a minute, whether by chance or not."""
+        return self.history.corpus.derived(_same_minute)
 
     @cached_property
     def activity(self) -> pd.DataFrame:
@@ -169,6 +197,6 @@ class Accounts(DerivedCache):
             "campaign_posts": total(self.on_topic[self.rows]),
             "repost_share": total(self.is_repost) / total(),
             "times_reposted": self.ties(REPOST).sum(axis=0).astype(int),
-            "echoed_posts": total(self.rows.searchsorted(self.echoes.echoed)),
+            "echoed_posts": total(np.isin(self.rows, self.same_minute.matched)),
         }
         return pd.DataFrame(columns, self.ids)

@@ -16,11 +16,19 @@ from seeklib.classifier import Classifier, standardised
 from seeklib.history.ties import FOLLOW, MENTION, REPLY, REPOST
 from seeklib.numerics.arrays import Array, Matrix
 
-NEARNESS_WEIGHTS = {"words": 1.0, "mentions": 0.6, "interactions": 0.9, "ties": 0.6}
+NEARNESS_WEIGHTS = {"words": 1.0, "mentions": 0.6, "interactions": 0.9, "ties": 0.6, "together": 0.3}
 """How much each embedding counts in choosing an account's neighbours."""
-DIRECT_WEIGHTS = {"words": 0.2, "mentions": 0.04, "interactions": 0.06, "ties": 0.04, "behaviour": 0.04}
+DIRECT_WEIGHTS = {
+    "words": 0.2,
+    "mentions": 0.04,
+    "interactions": 0.06,
+    "ties": 0.04,
+    "together": 0.02,
+    "behaviour": 0.04,
+}
 """How much each counts in the regression, where the account's place among its neighbours has up to 1."""
 _SHARPNESS = 3
+_KINDS = (FOLLOW, MENTION, REPOST, REPLY)
 DRIVER_LABELS = LABELS | {
     "repost_share": "Share of reposts",
     "echoed_posts": "Posts matched within a minute",
@@ -30,6 +38,7 @@ DRIVER_LABELS = LABELS | {
     "mentions": "Whom it names",
     "interactions": "Whom it talks with",
     "ties": "Ties in the ties table",
+    "together": "Whom it posts together with",
 }
 
 
@@ -54,8 +63,7 @@ def lead(accounts: Accounts) -> pd.DataFrame:
     return values.mul(posts / (posts + 5), axis=0) / np.sqrt(max((values != 0).any().sum(), 1))
 
 
-def _contacts(accounts: Accounts, given: bool) -> Matrix:
-    ties = accounts.ties(FOLLOW, MENTION, REPOST, REPLY, given=given)
+def _contacts(ties: Matrix) -> Matrix:
     ties = (ties + ties.T).sign()
     return Matrix(ties + sparse.diags_array((np.diff(ties.indptr) > 0).astype(np.float32)))
 
@@ -72,8 +80,9 @@ class Features:
         embeddings = {
             "words": normalize(embedded(accounts.words(), 100, 0.5, 5, seed)),
             "mentions": embedded(accounts.mentions(), 50, 0.5, 2, seed),
-            "interactions": embedded(_contacts(accounts, given=False), 50, 1, 2, seed),
-            "ties": embedded(_contacts(accounts, given=True), 50, 1, 2, seed),
+            "interactions": embedded(_contacts(accounts.ties(*_KINDS, given=False)), 50, 1, 2, seed),
+            "ties": embedded(_contacts(accounts.ties(*_KINDS, given=True)), 50, 1, 2, seed),
+            "together": embedded(_contacts(accounts.coordinated), 50, 1, 2, seed),
         }
         self._embeddings = {name: _weighted(block, NEARNESS_WEIGHTS[name]) for name, block in embeddings.items()}
         places, self._neighbours = diffused(np.hstack([*self._embeddings.values()]), accounts.activity.posts.to_numpy())

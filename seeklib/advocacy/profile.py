@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from seeklib.advocacy.accounts import Accounts
-from seeklib.advocacy.coordination import links
+from seeklib.advocacy.discovery import shared
 from seeklib.numerics.arrays import Array, best
+from seeklib.text.lexicons import CATEGORIES
 
 
 class AccountProfile:
@@ -24,13 +25,30 @@ class AccountProfile:
         shares = pd.DataFrame({"below": (others < own).sum(), "above": (others > own).sum()})
         return shares.div(others.count(), axis=0)[own.notna()].dropna()
 
-    def telling_posts(self, count: int) -> Array:
-        """The rows of its posts with the most listed words, those on the campaign first."""
+    def telling_terms(self, strategy: str = "") -> dict[str, Array]:
+        """By strategy, whether each term counts for it: mentions for "targeting", else a word list or all of them."""
         accounts = self.accounts
-        is_listed = np.any(list(accounts.word_members.values()), axis=0)
+        if strategy == "targeting":
+            words = accounts.history.words
+            return {strategy: np.isin(np.arange(len(words.ids)), words.starting_with("@"))}
+        return {strategy: accounts.word_members[strategy]} if strategy in CATEGORIES else accounts.word_members
+
+    def telling_posts(self, count: int, strategy: str = "") -> Array:
+        """The rows of the posts that best show a `strategy`; without one, those on the campaign first."""
+        accounts = self.accounts
+        is_listed = np.any(list(self.telling_terms(strategy).values()), axis=0)
         listed_words = accounts.history.words.counts[self.posts] @ is_listed.astype(np.float32)
-        listed_words[accounts.is_repost[accounts.owners == self.row]] = 0
-        return self.posts[np.lexsort((-listed_words, ~accounts.on_topic[self.posts]))[:count]]
+        is_repost = accounts.is_repost[accounts.owners == self.row]
+        listed_words[is_repost] = 0
+        first = accounts.on_topic[self.posts]
+        if strategy == "hub":
+            first = is_repost
+        elif strategy == "authority":
+            posts = accounts.history.posts
+            first = posts.post_id.take(self.posts).isin(posts.repost_of.dropna()).to_numpy()
+        elif strategy:
+            first = listed_words > 0
+        return self.posts[np.lexsort((-listed_words, ~first))[:count]]
 
     def closest_ties(self, count: int) -> pd.DataFrame:
         """By id: the `interactions` with each account, and the `follows` (0 to 2), both ways together."""
@@ -44,11 +62,11 @@ class AccountProfile:
 
     def sites(self) -> pd.Series:
         """How often it links to each site, commonest first."""
-        addresses = links(self.accounts.history.posts.text.iloc[self.posts])
-        return addresses.str.replace(r"[/?#].*", "", regex=True).str.lower().value_counts()
+        return shared.sites(shared.addresses(self.accounts.history.posts.text.iloc[self.posts])).value_counts()
 
     def echoes(self) -> pd.DataFrame:
-        """As `Echoes.of`, commonest partner first. `times` counts this account's posts that the partner matched."""
-        pairs = self.accounts.echoes.of(self.accounts.people[self.row])
+        """As `Matches.of`, commonest partner first. `times` counts this account's posts that the partner matched."""
+        pairs = self.accounts.same_minute.of(self.accounts.people[self.row])
+        pairs = pairs[pairs.row.isin(self.posts)]
         pairs = pairs.assign(times=pairs.groupby("other").row.transform("nunique"))
         return pairs.sort_values(["times", "other", "seconds"], ascending=[False, True, True])

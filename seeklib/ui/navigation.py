@@ -25,6 +25,7 @@ GROUPS = {
         "Rhetorical": ("pages/Rhetorical.py", "format_quote"),
     },
     "Campaigns": {
+        "Campaigns": ("pages/Campaigns.py", "radar"),
         "Advocates": ("pages/Advocates.py", "campaign"),
     },
     "Data and results": {

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,18 @@ from seeklib.advocacy.profile import AccountProfile
 from seeklib.advocacy.strategies import LABELS
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, percent
+from seeklib.community.search import Search
+from seeklib.numerics.arrays import MINUTE
 from seeklib.text.lexicons import CATEGORIES
 from seeklib.text.terms import stemmer, tokens
-from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, View, bars, chart, link_html, pushes
+from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, View, bars, chart, pushes
+from seeklib.views.discovery.cards import these
+from seeklib.views.discovery.coordination import within
 from seeklib.views.display import Display
+from seeklib.views.reading import Href, posts_html
+from seeklib.views.traced import Traced
 
-_MARKS = dict(zip(CATEGORIES, (SKY, ORANGE, GREEN, PINK), strict=True))
+_MARKS = dict(zip((*CATEGORIES, "targeting"), (SKY, ORANGE, GREEN, PINK, YELLOW), strict=True))
 
 
 def _mark(text: str, category: str) -> str:
@@ -70,24 +77,28 @@ class Profile:
         figure.update_xaxes(range=[-0.52, 0.52], tickvals=[-0.5, 0, 0.5], ticktext=["lowest", "typical", "highest"])
         return View(finding, figure)
 
-    def marked_posts(self, count: int = 8) -> str:
-        """HTML: the posts with the most listed words, those on the campaign first."""
+    def marked_posts(self, count: int = 8, strategy: str = "", href: Href = lambda target: "") -> str:
+        """HTML: the posts that best show a `strategy`, or all four word lists, with the telling words marked."""
         stem = stemmer()
+        telling = self._facts.telling_terms(strategy)
 
-        def marked(piece: str) -> str:
-            terms = [self.history.words.ids.get(stem(token)) for token in tokens(piece)]
-            for category, members in self.accounts.word_members.items():
+        def marked(match: re.Match[str]) -> str:
+            piece = match[0]
+            word = html.unescape(piece)
+            if strategy == "targeting":  # known by its sign, since a pseudonym is no term of the data
+                return _mark(piece, strategy) if word.startswith("@") else piece
+            terms = [self.history.words.ids.get(stem(token)) for token in tokens(word)]
+            for category, members in telling.items():
                 if len(terms) == 1 and terms[0] is not None and members[terms[0]]:
-                    return _mark(html.escape(piece), category)
-            return html.escape(piece)
+                    return _mark(piece, category)
+            return piece
 
-        lines = [" ".join(_mark(LABELS[category].lower(), category) for category in CATEGORIES)]
-        for post in self.history.posts.iloc[self._facts.telling_posts(count)].itertuples():
-            kind = " · repost" if post.kind == "repost" else ""
-            link = "" if self.display.hidden else link_html(post.url, " ")
-            text = "".join(map(marked, re.split(r"([\w'’#@:/]+)", self.display.quote(post.text))))
-            lines.append(f"<small>{day(post.created_at)}{kind}{link}</small><br>{text}")
-        return "".join(f'<p style="overflow-wrap:anywhere">{line}</p>' for line in lines)
+        def with_marks(words: re.Match[str]) -> str:
+            return words[1] + re.sub(r"&(?!#x27;)\w+;|(?:[\w’#@:/]|&#x27;)+", marked, words[2])
+
+        key = " ".join(_mark(LABELS[category].lower(), category) for category in telling)
+        posts = posts_html(self.display, self._facts.telling_posts(count, strategy), href)
+        return f"<p>{key}</p>" + re.sub(r'(<div class="words">)([^<]*)', with_marks, posts)
 
     def timeline(self) -> View:
         """When it posted."""
@@ -117,8 +128,10 @@ class Profile:
         table = pd.DataFrame({"Account": names, "Replies, mentions, reposts": closest.interactions.astype(int).array})
         if covered and self.accounts.slices["follows"].nnz:
             table["Follow"] = closest.follows.map({0: "", 1: "one way", 2: "both ways"}).array
-        table["Their score"] = self.finder.scores[closest.index].array
-        return View(f"No tie is closer than that with {names[0]}.", table=table, reading=reading)
+        table["Their score"] = self.finder.scores[closest.index].map("{:.2f}".format).array
+        exchanges = [Search(author=self.account, contact=other) for other in closest.index]
+        links = {"Account": list(closest.index), "Replies, mentions, reposts": exchanges}
+        return Traced(f"No tie is closer than that with {names[0]}.", table=table, reading=reading, links=links)
 
     def sites(self) -> View:
         """The sites that it links to."""
@@ -130,31 +143,30 @@ class Profile:
             f"{counted(sites.sum(), 'link')} go to {sites.index[0]}."
         )
         reading = "t.co is X's link shortener, which hides the real site." if "t.co" in sites.index else ""
-        return View(finding, table=sites.head(8).rename_axis("Site").reset_index(name="Links"), reading=reading)
+        table = sites.head(8).rename_axis("Site").reset_index(name="Links")
+        links = {"Site": [Search(author=self.account, site=site) for site in table.Site]}
+        return Traced(finding, table=table, reading=reading, links=links)
 
     def echoes(self) -> View:
-        """Its posts that another account matched within a minute."""
-        pairs = self._facts.echoes()
+        """The accounts that matched its posts within a minute."""
+        pairs = self.matches
+        close = within(self.history, MINUTE)
         if pairs.empty:
-            return View("No other account posted the same link, text or repost within a minute of this one.")
-        shown = pairs.groupby("other").head(2).head(12)
-        texts = self.history.posts.text
-        columns = {
-            "Other account": [
-                f"{name} ({times}×)" for name, times in zip(self.display.of(shown.other), shown.times, strict=True)
-            ],
-            "Same": shown.what + ", " + shown.seconds.map("{:.0f} s apart".format),
-            "This account's post": [self.display.quote(texts.array[row], 200) for row in shown.row],
-            "Theirs": [self.display.quote(texts.array[row], 200) for row in shown.other_row],
+            return View(f"No other account posted the same link, repost or wording as this one {close}.")
+        top = pairs.drop_duplicates("other").head(5)
+        table = pd.DataFrame({"Other account": self.display.of(top.other), "Posts matched": top.times.array})
+        links = {
+            "Other account": self.history.people.ids[top.other].tolist(),
+            "Posts matched": [these(self.display, pairs.row[pairs.other == other].unique()) for other in top.other],
         }
         finding = (
-            f"{counted(pairs.row.nunique(), 'post')} of this account had the same link, text "
-            "or repost as one from another account "
-            f"within a minute, most often from {self.display.of(shown.other)[0]} "
-            f"({counted(shown.times.iloc[0], 'time')})."
+            f"{counted(pairs.other.nunique(), 'other account')} posted the same link, repost or wording as this one "
+            f"{close}, matching {pairs.row.nunique():,} of its posts."
         )
-        return View(
-            finding,
-            table=pd.DataFrame(columns),
-            reading="Breaking news, or one person running two accounts, also gives such matches.",
-        )
+        reading = "These are not tested against chance, and news gives such matches too. Campaigns has the test."
+        return Traced(finding, table=table, reading=reading, links=links)
+
+    @cached_property
+    def matches(self) -> pd.DataFrame:
+        """The pairs of posts behind `echoes`."""
+        return self._facts.echoes()

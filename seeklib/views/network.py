@@ -29,7 +29,13 @@ def spring_places(ties: Matrix) -> pd.DataFrame:
     places = nx.spring_layout(graph, seed=0, k=2 / max(len(graph), 1) ** 0.5, method="energy")
     if 2 < len(graph) <= 100 and nx.is_connected(graph):  # this spreads a small one's core, and leaves room for names
         places = nx.kamada_kawai_layout(graph, pos=places)
-    return pd.DataFrame(list(places.values()), columns=["x", "y"])
+    table = pd.DataFrame(list(places.values()), columns=["x", "y"])
+    if len(graph) <= 100:
+        return table
+    # Stragglers would squeeze the rest into the middle, so the dots are spread evenly over a disc.
+    table -= table.median()
+    radii = np.hypot(table.x, table.y).clip(lower=1e-9)
+    return table.mul(radii.rank(pct=True) ** 0.5 / radii, axis=0)
 
 
 @dataclass
@@ -39,7 +45,8 @@ class Network:
     Its optional columns are `group` (a key of `groups`), `weight` (the heaviest are larger, and named first), `note`
     (shown on hovering), `highlighted` (ringed and named before all others) and `badge` (a rank, in a highlighted dot).
     `ties` has weights, in the order of `nodes`. `groups` has names, in the order of their colours. If some are `lit`,
-    they all differ in colour and the rest fade. Labels do not overlap at `width` pixels or more. All text is plain.
+    they all differ in colour and the rest fade. Scattered groups are better named in a `legend` than in place.
+    Labels do not overlap at `width` pixels or more. All text is plain.
 
     >>> nodes = pd.DataFrame({"x": [0, 1], "y": [0, 1], "name": ["Ann", "Bo"]}, index=[7, 9])
     >>> Network(nodes, Matrix([[0, 3], [0, 0]])).view("Ann knows Bo.").figure.data[-1].customdata
@@ -53,6 +60,7 @@ class Network:
     lie_apart: bool = False
     most_names: int = 12
     most_ties: int = 900
+    legend: bool = False
     width: int = 560
     height: int = 520
 
@@ -77,7 +85,9 @@ class Network:
         dots += [self._dots(self.nodes[self.nodes.group.isin([group])], group) for group in self.groups]
         traces = [*lines, *dots, self._rings()]
         axes = {f"{axis}axis": {"visible": False, "range": self._range(axis)} for axis in "xy"}
-        layout = axes | {"showlegend": False, "dragmode": "pan", "annotations": self._labels()} | layout
+        layout = axes | {"showlegend": self.legend, "dragmode": "pan", "annotations": self._labels()} | layout
+        if self.legend:
+            layout["legend"] = {"orientation": "v", "x": 1, "y": 0.5, "itemsizing": "constant", "traceorder": "normal"}
         figure = chart([trace for trace in traces if len(trace.x)], "", "", self.height, **layout)
         return View(finding, figure, reading=f"{reading} {left_out}".strip())
 
@@ -98,12 +108,12 @@ class Network:
         grades = np.ones(len(drawn))
         if len(np.unique(pairs.data)) > 1:
             grades = np.ceil(3 * np.sqrt(pairs.data[drawn] / pairs.data.max()))
-        opacity = np.clip(5 / max(len(drawn), 1) ** 0.5, 0.2, 0.6)
+        opacity = np.clip(5 / max(len(drawn), 1) ** 0.5, 0.3, 0.6)
         lines = []
         for grade in np.unique(grades):
             x, y = ends[drawn[grades == grade]].reshape(-1, 2).T
             line = {"color": f"rgba(140,148,160,{opacity:.2f})", "width": 0.8 * grade**1.3}
-            lines.append(go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip"))
+            lines.append(go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False))
         if len(drawn) == pairs.nnz:
             return lines, ""
         kind = "strongest" if pairs.data.min() < pairs.data.max() else "shortest"
@@ -117,14 +127,17 @@ class Network:
             "opacity": 0.3 if len(self.lit) and group not in self.lit else 0.9,
             "line": {"width": 0},
         }
-        return self._points(nodes, marker, mode="markers")
+        name = safe([_shortened(self.groups.get(group, ""))])[0]
+        return self._points(nodes, marker, mode="markers", name=name, showlegend=group in self.groups)
 
     def _rings(self) -> go.Scatter:
         nodes = self.nodes[self.nodes.highlighted]
         ring = {"width": 3, "color": [self.colours.get(group, GREY if self.groups else BLUE) for group in nodes.group]}
         marker = {"color": "#fff", "size": 18, "line": ring, "opacity": 1}
         font = {"color": "#000", "size": 11}
-        return self._points(nodes, marker, mode="markers+text", text=safe(nodes.badge.fillna("")), textfont=font)
+        return self._points(
+            nodes, marker, mode="markers+text", text=safe(nodes.badge.fillna("")), textfont=font, showlegend=False
+        )
 
     def _points(self, nodes: pd.DataFrame, marker: dict[str, Any], **more: Any) -> go.Scatter:
         parts = zip(nodes.name, [self.groups.get(group, "") for group in nodes.group], nodes.note, strict=True)
@@ -136,7 +149,9 @@ class Network:
     def _labels(self) -> list[dict[str, Any]]:
         """In order of importance, each takes the clearest free side of its place, or is left to the hover."""
         nodes = self.nodes.sort_values("weight", ascending=False, kind="stable")
-        board = _Board(self._range("x"), self._range("y"), (self.width - 20, self.height - 34), nodes)
+        board = _Board(
+            self._range("x"), self._range("y"), (self.width - (270 if self.legend else 20), self.height - 34), nodes
+        )
         ringed = nodes[nodes.highlighted]
         for node in ringed.itertuples():
             board.keep_free(node.x, node.y)
@@ -144,7 +159,7 @@ class Network:
             board.write(node.name, node.x, node.y, 12, "<b>{}</b>")
         for group in sorted(self.groups, key=lambda group: group not in self.lit):
             members = nodes[nodes.group.isin([group])]
-            if len(members):
+            if len(members) and not self.legend:
                 colour = self.colours[group]
                 form = f'<span style="color:{colour}">{_SYMBOLS[self._symbols[group]]}</span> '
                 form += "<b>{}</b>" if group in self.lit or not len(self.lit) else "{}"
@@ -167,6 +182,10 @@ class Network:
         return [*edges, (x, y)] if self.lie_apart else [(x, y), *edges]
 
 
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
 class _Board:
     """Labels, and the boxes that they take up, in pixels."""
 
@@ -187,7 +206,7 @@ class _Board:
         """Whether there was room for it."""
         if not text:
             return False
-        text = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+        text = _shortened(text)
         half = np.array([_LETTER * len(text) + extra, _LINE + extra / 6]) / 2
         anchor = ((x, y) - self._corner) * self._scale
         sides = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]) * (half + gap)

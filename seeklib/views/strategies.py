@@ -26,12 +26,13 @@ _COLUMNS = 4
 
 @dataclass(frozen=True)
 class Side:
-    """A group: these `rows` of `accounts`."""
+    """A group: these `rows` of `accounts`, which may be of a second campaign that `is_beside` the first."""
 
     name: str
     colour: str
     accounts: Accounts
     rows: Array
+    is_beside: bool = False
 
 
 def panels(names: Sequence[str]) -> go.Figure:
@@ -52,8 +53,14 @@ def cell(place: int) -> dict[str, int]:
     return {"row": place // _COLUMNS + 1, "col": place % _COLUMNS + 1}
 
 
+def dot_of(mark: str) -> tuple[int, bool, str]:
+    """From a dot's `customdata`: its number in `history.people`, its side's `is_beside`, and its strategy."""
+    person, is_beside, name = mark.split()
+    return int(person), is_beside == "True", name
+
+
 def dots(display: Display, sides: Sequence[Side]) -> go.Figure:
-    """A bar marks each group's mean. A dot's `customdata` is its number in `history.people`."""
+    """A bar marks each group's mean. A dot's `customdata` is what `dot_of` reads."""
     measured = [name for name in LABELS if any(side.accounts.strategies[name].iloc[side.rows].any() for side in sides)]
     figure = panels(measured)
     for lane, side in enumerate(sides):
@@ -61,11 +68,12 @@ def dots(display: Display, sides: Sequence[Side]) -> go.Figure:
         x = lane + np.random.default_rng(0).uniform(-0.3, 0.3, len(people)).round(3)
         marker = {"color": side.colour, "size": 4 if len(people) > 60 else 7, "opacity": 0.6}
         shared = {"x": x, "mode": "markers", "marker": marker, "name": safe([side.name])[0], "legendgroup": str(lane)}
-        shared |= {"customdata": people.tolist(), "hovertext": safe(display.of(people))}
+        shared |= {"hovertext": safe(display.of(people))}
         shared |= {"hovertemplate": "%{hovertext}: %{y:.2f}<extra></extra>", "unselected_marker_opacity": 0.6}
         for place, name in enumerate(measured):
             values = side.accounts.strategies[name].iloc[side.rows]
-            figure.add_scatter(y=values, showlegend=place == 0, **shared, **cell(place))
+            marks = [f"{person} {side.is_beside} {name}" for person in people]
+            figure.add_scatter(y=values, customdata=marks, showlegend=place == 0, **shared, **cell(place))
             mean = {"x": [lane - 0.42, lane + 0.42], "y": [values.mean()] * 2, "line": {"color": GREY, "width": 3}}
             figure.add_scatter(mode="lines", hoverinfo="skip", showlegend=False, **mean, **cell(place))
     return figure.update_xaxes(visible=False).update_layout(hovermode="closest")

@@ -8,8 +8,8 @@ from seeklib.base.phrases import counted
 from seeklib.ui import actions, links, reader, renaming, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit
+from seeklib.views.campaign.wording import campaign_title
 from seeklib.views.discovery import camps as views
-from seeklib.views.discovery.cards import terms
 from seeklib.workspace.decisions import NO, YES
 
 ACCOUNTS_A_PAGE = 10
@@ -53,7 +53,7 @@ def _accounts(visit: Visit, discoveries: Discoveries, accounts: pd.DataFrame, wh
 def _label(visit: Visit, ids: pd.Series, campaigns: list[Found]) -> None:
     display = visit.display
     offered = [visit.campaign.name, "", *visit.decisions.campaigns(), *(each.selection.name for each in campaigns)]
-    titles = show.distinct({name: terms(display, name) or "…" if name else "Everyone in the data" for name in offered})
+    titles = show.distinct({name: campaign_title(display, name) for name in offered})
     campaign = st.selectbox("Label them for the campaign", titles, format_func=titles.__getitem__)
     people = show.distinct(dict(zip(ids, display.names(ids), strict=True)))
     picked = st.multiselect("Only these", people, format_func=people.__getitem__, placeholder=f"All {len(ids):,}")

@@ -2,16 +2,15 @@
 
 from functools import partial
 
-import numpy as np
+import pandas as pd
 import streamlit as st
 
 from seeklib.advocacy.discovery.found import Discoveries, Found
-from seeklib.ui import links, navigation, reader, renaming, show
+from seeklib.ui import navigation, reader, renaming, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit
 from seeklib.views.discovery import cards
 from seeklib.views.discovery import coordination as views
-from seeklib.views.reading import posts_html
 
 WINDOWS = (10, 30, 60, 120, 300, 900, 1_800, 3_600)
 MATCHES_A_PAGE = 4
@@ -60,10 +59,15 @@ def _evidence(visit: Visit, group: Found) -> None:
         st.download_button(
             "GEXF", network, "group.gexf", on_click="ignore", type="tertiary", icon=":material/download:"
         )
-    matches = group.model.evidence(link)
-    for match in matches[reader.paged(matches, MATCHES_A_PAGE, f"link {link}")].itertuples():
+    side_by_side(visit, group.model.evidence(link), f"link {link}")
+
+
+def side_by_side(visit: Visit, matches: pd.DataFrame, name: str) -> None:
+    """Pairs of posts, from the columns `row`, `other_row`, `what` and `seconds`."""
+    for match in matches.iloc[reader.paged(matches, MATCHES_A_PAGE, name)].itertuples():
         with st.container(gap=None):
             what = "Nearly the same words" if match.what == "near copy" else f"The same {match.what}"
             show.aside(f"{what}, {views.within(visit.history, match.seconds)}")
             for column, row in zip(st.columns(2), (match.row, match.other_row), strict=True):
-                column.html(posts_html(display, np.array([row]), partial(links.href, visit)))
+                with column:
+                    reader.one(visit, row)

@@ -14,8 +14,10 @@ from seeklib.corpus.posts import positions
 from seeklib.ui import filters, links, navigation, reader, show
 from seeklib.ui.frame import Visit
 from seeklib.views import View, posts
-from seeklib.views.discovery import VIEWS, cards
+from seeklib.views.discovery import cards
+from seeklib.views.discovery.catalogue import VIEWS
 from seeklib.views.reading import linked_table
+from seeklib.views.strategies import dot_of
 from seeklib.views.traced import Target, Traced
 from seeklib.workspace import names
 
@@ -79,7 +81,9 @@ def view(visit: Visit, name: str, *found: Found) -> None:
         shown = made(visit, name, *found)
         name = f"{name} of {found[0].kind} {found[0].number}"
 
-        def leads_to(point: int) -> str:
+        def leads_to(point: int | str) -> str:
+            if isinstance(point, str):
+                point = dot_of(point)[0]
             return href(visit, shown.bars[point] if shown.bars else visit.history.people.ids[point], *found)
 
         if shown.table is None:

@@ -7,14 +7,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from seeklib.advocacy.finder import AdvocateFinder
-from seeklib.advocacy.strategies import LABELS
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import chance_of, counted, listed, percent
 from seeklib.evaluation import bands
 from seeklib.evaluation.contrasts import groups, strategy_table, telling_words
 from seeklib.evaluation.statistics import LEVEL
 from seeklib.views import BLUE, GREY, ORANGE, View, chart, intervals, rows_chart
-from seeklib.views.campaign.wording import SIDES, UNITS, habit, part_of, verdict
+from seeklib.views.campaign.wording import SIDES, habit, part_of, verdict
 from seeklib.views.display import Display
 
 
@@ -103,31 +102,6 @@ class Contrast:
             "number of tests (Holm)."
         )
         return View(finding, table=pd.DataFrame(columns), reading=reading)
-
-    def distribution(self, name: str) -> View:
-        """Every account's value of the strategy `name`."""
-        row = self.table.loc[name]
-        if np.isnan(row.effect):
-            raise SeeklibError(f"{LABELS[name]} could not be measured for these accounts.")
-        dots = {"boxpoints": "all", "jitter": 0.6, "pointpos": 0, "marker_size": 4, "marker_opacity": 0.4}
-        values = self.accounts.strategies[name]
-        traces = [
-            go.Box(x=values.iloc[self._rows[side]].dropna(), name=label, marker_color=colour, hoverinfo="x", **dots)
-            for side, (label, colour) in reversed(SIDES.items())
-        ]
-        means = f"{row.advocates:.2f} against {row.others:.2f} on average."
-        advocates = f"{row.n_advocates:,} labelled advocates"
-        others = f"{row.n_others:,} other accounts"
-        if row.p_corrected < LEVEL:
-            finding = f"Compared with {others}, {advocates} {habit(name, row.effect)}: {means}"
-        else:
-            finding = f"{LABELS[name]}: no clear difference between {advocates} and {others}, with {means}"
-        reading = (
-            f"The effect size is {row.effect:.2f} (95% interval {row.low:.2f} to {row.high:.2f}). "
-            "Each dot is an account for which this could be measured."
-        )
-        figure = chart(traces, UNITS[name], height=240, showlegend=False).update_traces(boxmean=True)
-        return View(finding, figure, reading=reading)
 
     def targeting(self) -> View:
         """How popular the accounts are that each group names."""

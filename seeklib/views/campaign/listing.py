@@ -31,6 +31,7 @@ def ranking(finder: AdvocateFinder, display: Display, rows: pd.DataFrame) -> Vie
         "Account": display.names(rows.id),
         "Score": rows.score,
         "Label": rows.label.map({1: "Advocate", 0: "Not one"}).fillna(""),
-        "Campaign posts" if finder.accounts.campaign.terms else "Posts": rows.campaign_posts,
+        "Posts": rows.campaign_posts,
     }
-    return View(finding, table=pd.DataFrame(columns), reading=LEAD_CAUTION if finder.is_lead else CAUTION)
+    counting = "Only posts on the campaign are counted. " if finder.accounts.campaign.terms else ""
+    return View(finding, table=pd.DataFrame(columns), reading=counting + (LEAD_CAUTION if finder.is_lead else CAUTION))

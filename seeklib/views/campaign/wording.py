@@ -3,14 +3,11 @@
 from seeklib.base.phrases import percent
 from seeklib.evaluation.statistics import LEVEL
 from seeklib.views import BLUE, ORANGE
+from seeklib.views.discovery.cards import terms
+from seeklib.views.display import HIDDEN, Display
 
 SIDES = {"advocates": ("Labelled advocates", ORANGE), "others": ("Other accounts", BLUE)}
-UNITS = dict.fromkeys(("reason", "affinity", "positive", "negative"), "Words in every 100") | {
-    "entropy": "Entropy over 20 topics (higher is broader)",
-    "targeting": "Mentions weighted by popularity (log scale)",
-    "hub": "Hub score (log scale)",
-    "authority": "Authority score (log scale)",
-}
+EVERYONE = "Everyone in the data"
 _HABITS = {
     "reason": ("use more words of reasoning", "use fewer words of reasoning"),
     "affinity": ("use more words of belonging", "use fewer words of belonging"),
@@ -26,6 +23,11 @@ _HABITS = {
     "interactions": ("are likelier to talk with each other", "are less likely to talk with each other"),
     "multiple": ("are tied to each other in more ways", "are tied to each other in fewer ways"),
 }
+
+
+def campaign_title(display: Display, name: str) -> str:
+    """For a `Campaign.name`."""
+    return (terms(display, name) or HIDDEN) if name else EVERYONE
 
 
 def habit(name: str, gap: float) -> str:

@@ -9,7 +9,7 @@ from seeklib.advocacy.discovery.found import Found
 from seeklib.advocacy.discovery.matches import BURST_ACCOUNTS
 from seeklib.base.durations import on_day_and_time
 from seeklib.base.errors import SeeklibError
-from seeklib.base.phrases import counted, duration, percent
+from seeklib.base.phrases import counted, percent
 from seeklib.community.search import Search
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE
@@ -29,8 +29,11 @@ MOST_DOTS = 3_000
 
 
 def length(seconds: float) -> str:
-    """A window or a gap."""
-    return counted(seconds, "second") if seconds < 2 * MINUTE else duration(seconds / MINUTE)
+    """A window or a gap, never rounded down."""
+    seconds = np.ceil(seconds)
+    if seconds < MINUTE or seconds % MINUTE:
+        return counted(seconds, "second")
+    return counted(seconds / MINUTE, "minute")
 
 
 def within(history: History, seconds: float) -> str:
@@ -127,7 +130,7 @@ def synchrony(display: Display, group: Found) -> Traced:
     hover = safe(on_day_and_time(time, history.resolution) for time in history.times[rows])
     dots.update(marker={"color": BLUE, "size": 7}, customdata=list(range(len(rows))), hovertext=hover)
     figure = rows_chart([joins, dots], [name[:18] for name in display.of(people)], "", height=400, showlegend=False)
-    gap = np.ceil(pairs.seconds.quantile(0.5, interpolation="higher"))
+    gap = pairs.seconds.quantile(0.5, interpolation="higher")
     finding = f"They matched {when(display, group)}, and at least half of the matches were {within(history, gap)}."
     reading = "Each dot is a post that matched another, and posts made together stand in a column."
     if len(accounts) > len(people):

@@ -1,6 +1,7 @@
 """The Advocates page's parts."""
 
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,38 +10,42 @@ import streamlit as st
 from seeklib.advocacy import METHODS
 from seeklib.advocacy.campaign import Campaign, posts_with
 from seeklib.advocacy.finder import AdvocateFinder
-from seeklib.advocacy.strategies import LABELS
 from seeklib.base.phrases import counted, percent
-from seeklib.history.history import History
+from seeklib.community.period import Period
+from seeklib.community.search import Search
 from seeklib.readers.files import on_disk
 from seeklib.text.lexicons import WordLists
-from seeklib.ui import evidence, show
+from seeklib.ui import links, show
+from seeklib.ui.discovery import coordination, parts
 from seeklib.ui.frame import Visit
 from seeklib.ui.labelling import Labeller
 from seeklib.ui.pickers import remembered
 from seeklib.ui.uploads import saved
-from seeklib.views import campaign, exports
+from seeklib.views import campaign
 from seeklib.views.account import Profile
+from seeklib.views.campaign.wording import campaign_title
+from seeklib.views.discovery import cards
+from seeklib.views.traced import Traced
 from seeklib.workspace.decisions import YES
 
 ROWS_LISTED = 500
+CAMPAIGNS_OFFERED = 30
 
 
-def _popular_hashtags(history: History) -> list[str]:
-    hashtags = history.words.starting_with("#")
-    posts, terms = history.words.counts[:, hashtags].nonzero()
-    users = pd.DataFrame({"term": terms, "author": history.authors[posts]}).drop_duplicates().term.value_counts()
-    return list(history.words.spellings[hashtags[users.index[users >= 2][:30]]])
+def offered(visit: Visit) -> dict[str, str]:
+    """By their terms, the titles of the campaigns in use, with labels, and discovered."""
+    display = visit.display
+    found = parts.discoveries(visit).all("campaign")[:CAMPAIGNS_OFFERED]
+    names = ["", visit.campaign.name, *visit.decisions.campaigns()]
+    titles = {name: campaign_title(display, name) for name in names}
+    return show.distinct(titles | {each.selection.name: cards.title(display, each) for each in found})
 
 
 def choose(visit: Visit) -> str:
     """Lets the visitor choose the campaign and the word lists, and returns the method."""
     memory = visit.memory
     current = memory["terms"] = visit.campaign.name
-    offered = ["", current, *visit.decisions.campaigns(), *visit.computed(_popular_hashtags, visit.history)]
-    titles = show.distinct(
-        {terms: visit.display.words(terms) if terms else "Everyone in the data" for terms in offered}
-    )
+    titles = offered(visit)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             "Campaign: pick, or type hashtags and keywords",
@@ -88,7 +93,7 @@ def _offer_labels(visit: Visit) -> None:
     for name in decisions.campaigns():
         labels = decisions.advocates(name).read().dropna(subset="value")
         if len(labels) and (not name or set(Campaign.of(name).terms) & set(visit.campaign.terms)):
-            source = f"“{visit.display.words(name)}”" if name else "“Everyone in the data”"
+            source = f"“{campaign_title(visit.display, name)}”"
             st.button(
                 show.plain(f"Carry over the {counted(len(labels), 'label')} of {source}"),
                 f"carry {name}",
@@ -118,8 +123,37 @@ def _searched(visit: Visit, finder: AdvocateFinder, ranking: pd.DataFrame) -> pd
 
 def profile(visit: Visit, finder: AdvocateFinder, account: str) -> Profile:
     shown = Profile(finder, account, visit.display)
-    show.finding(f"{shown.name} · {counted(len(shown.posts), 'post')}")
+    posts = Search(author=account, period=Period.of(finder.accounts.campaign.since, finder.accounts.campaign.until))
+    count = links.markdown(visit, counted(len(shown.posts), "post"), posts)
+    st.markdown(f"##### {links.markdown(visit, shown.name, account)} · {count}", anchors=False)
     return shown
+
+
+def marked_posts(visit: Visit, shown: Profile, count: int, strategy: str = "") -> None:
+    st.html(shown.marked_posts(count, strategy, partial(links.href, visit)))
+
+
+def _evidence(visit: Visit, shown: Profile) -> None:
+    why, posts, company, echoes = show.tabs("Why this score", "Posts", "Ties and sites", "Same-minute posts")
+    views = {
+        why: {"drivers": shown.drivers, "strategies": shown.strategies},
+        posts: {"timeline": shown.timeline},
+        company: {"closest ties": shown.ties, "sites": shown.sites},
+        echoes: {"same-minute posts": shown.echoes},
+    }
+    tab = next(tab for tab in views if tab.open)
+    with tab:
+        for name, make in views[tab].items():
+            with show.explaining():
+                view = make()
+                if isinstance(view, Traced):
+                    links.view(visit, view, name)
+                else:
+                    show.view(view, name)
+        if tab is posts:
+            marked_posts(visit, shown, 8)
+        if tab is echoes:
+            coordination.side_by_side(visit, shown.matches, "matches")
 
 
 def rhetorical_share(visit: Visit, account: str) -> None:
@@ -147,11 +181,13 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
             for row, _ in st.session_state[key].selection.cells:
                 memory["person"] = found.id.iloc[row]
 
-        score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=100)
+        score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=90)
+        widths = {"Rank": 46, "Account": 130, "Label": 76, "Posts": 52}  # together they fit a window of 1,280 pixels
+        columns = {name: st.column_config.Column(width=width) for name, width in widths.items()}
         st.dataframe(
             view.table,
             hide_index=True,
-            column_config={"Score": score},
+            column_config=columns | {"Score": score},
             height=480,
             key=key,
             on_select=choose_row,
@@ -167,7 +203,7 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
         account = memory["person"] if memory.get("person") in set(found.id) else found.id.iloc[0]
         shown = profile(visit, finder, account)
         labeller.buttons(account, "profile", after=lambda: memory.update(person=account))
-        evidence.account(shown)
+        _evidence(visit, shown)
         rhetorical_share(visit, account)
 
 
@@ -180,45 +216,10 @@ def queue(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
     labeller.queue_controls(account)
     if shown:
         left, right = st.columns([6, 5], gap="large")
-        left.html(shown.marked_posts(6))
+        with left:
+            marked_posts(visit, shown, 6)
         with right:
             show.view(shown.drivers, "drivers")
-
-
-def differences(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
-    contrast = visit.computed(campaign.Contrast, finder)
-    display = visit.display
-    show.view(contrast.effects, "effects")
-    show.view(lambda: visit.computed(campaign.Contrast.words, contrast, display), "telling words")
-    measured = [name for name in LABELS if not np.isnan(contrast.table.effect[name])]
-    if name := st.selectbox(
-        "One strategy in detail",
-        contrast.table.effect[measured].abs().sort_values(ascending=False).index,
-        format_func=LABELS.__getitem__,
-        width=320,
-    ):
-        show.view(lambda: contrast.distribution(name), "distribution")
-    show.side_by_side(reposting=contrast.reposting, reposted=contrast.reposted)
-    show.view(contrast.targeting, "targeting")
-    with st.expander("The tests behind this"):
-        show.view(contrast.tests, "strategy tests")
-
-
-def network(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
-    display = visit.display
-    with st.spinner("Laying out the network…"):
-        show.view(campaign.tie_map(finder, display), "network")
-
-    def gexf() -> bytes:
-        nodes = display.table(finder.ranking().set_index("id").loc[finder.accounts.ids].reset_index(), ["id"], [])
-        nodes = (
-            nodes.rename(columns={"id": "account", "label": "advocate"})
-            .drop(columns="name")
-            .assign(label=display.of(finder.accounts.people))
-        )
-        return exports.to_gexf(nodes, campaign.ties_of(finder))
-
-    st.download_button("Network for Gephi", gexf, "advocates.gexf", on_click="ignore", icon=":material/download:")
 
 
 def labels(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
@@ -229,5 +230,5 @@ def labels(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
         finder.accounts.ids[known[truth]],
         YES,
         "accounts labelled as advocates",
-        lambda account: st.html(profile(visit, finder, account).marked_posts(5)),
+        lambda account: marked_posts(visit, profile(visit, finder, account), 5),
     )
