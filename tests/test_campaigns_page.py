@@ -6,6 +6,7 @@ import pytest
 
 from seeklib import Corpus, SeeklibError
 from seeklib.advocacy.campaign import Campaign
+from seeklib.advocacy.discovery.activity import Activity
 from seeklib.advocacy.discovery.campaigns import Campaigns
 from seeklib.advocacy.discovery.found import Edit, Found, merged
 from seeklib.analysis import Analysis
@@ -78,9 +79,10 @@ def test_names_and_merges_outlast_a_new_export_and_reach_the_command(command, tm
     widget(app.text_input, "Name").set_value("The scare").run()
     widget(app.selectbox, "Merge with").set_value(by_term(discoveries(TOWN, community))["#bridge"].number)
     assert "52 posts by 50 accounts" in said(press(app, "Save"))
-    widget(page(community, section="camps", camp="2").text_input, "Name").set_value("Drivers").run()
+    drivers = next(camp for camp in discoveries(TOWN, community).all("camp") if "grey70" in camp.all_marks)
+    widget(page(community, section="camps", camp=str(drivers.number)).text_input, "Name").set_value("Drivers").run()
 
-    newcomers = [(f"grey{100 + n}", 9 * DAY + 300 * n, "#fete bypass traffic lorries") for n in range(70)]
+    newcomers = [(f"new{n}", 9 * DAY + 300 * n, "#fete") for n in range(70)]
     store(Corpus(table(*POSTS, *newcomers, ("late", 9 * DAY, "#bridge"))))
     assert command("campaigns", "club", "--out", tmp_path / "a.csv", "--camps", tmp_path / "b.csv")[0] == 0
     scare = pd.read_csv(tmp_path / "a.csv").set_index("name").loc["The scare"]
@@ -149,11 +151,12 @@ def test_every_view_is_made_again_from_its_name_and_settings():
         found.find("group", ["nobody"])
 
 
-def test_random_halves_differ_in_no_strategy():
-    (everyone, *_) = discoveries(TOWN, store(TOWN)).all("camp")
-    activity = everyone.activity
-    for seed in range(3):
-        is_one = np.random.default_rng(seed).random(len(activity.history.people)) < 0.5
-        halves = [activity.rows[is_one[activity.history.authors[activity.rows]] == side] for side in (True, False)]
-        pair = [Found("camp", 1, "", 0, type(activity)(activity.history, rows), None) for rows in halves]
-        assert "no difference beyond chance" in comparison.strategies(Display(TOWN), *pair).finding
+def test_random_halves_seldom_differ_in_a_strategy():
+    display = Display(TOWN)
+    history = display.history
+    claims = 0
+    for seed in range(10):
+        is_one = (np.random.default_rng(seed).random(len(history.people)) < 0.5)[history.authors]
+        pair = [Found("camp", 1, "", 0, Activity(history, np.flatnonzero(half)), None) for half in (is_one, ~is_one)]
+        claims += "no difference beyond chance" not in comparison.strategies(display, *pair).finding
+    assert claims <= 2

@@ -1,7 +1,6 @@
 """Results as figures, tables and plain sentences. The pages and the report show the same ones."""
 
 import html
-import importlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-
-from seeklib.numerics.arrays import Array, Matrix, best
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, on light and on dark.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, GREY = (
@@ -81,27 +78,6 @@ def intervals(table: pd.DataFrame, value: str, x: str, colours: Any = BLUE, **la
         hovertemplate="%{x:.3f}<extra></extra>",
     )  # fmt: skip
     return rows_chart([trace], table.label, x, **layout)
-
-
-# Loaded now, because loading that module later would rebind the name of the function below.
-importlib.import_module("seeklib.views.network")
-
-
-def network(
-    places: Array, ties: Matrix, nodes: list[Any], most_ties: int = 900, height: int = 560, **layout: Any
-) -> go.Figure:
-    """`nodes` over the shortest ties, since long ones would bury the picture."""
-    sources, targets = (ties + ties.T).nonzero()
-    sources, targets = sources[sources < targets], targets[sources < targets]
-    drawn = best(-np.linalg.norm(places[sources] - places[targets], axis=1), most_ties)
-    ends = np.stack([places[sources[drawn]], places[targets[drawn]], np.full((len(drawn), 2), np.nan)], axis=1).reshape(
-        -1, 2
-    )
-    line = {"color": "rgba(140,148,160,0.22)", "width": 0.7}
-    edges = go.Scatter(x=ends[:, 0], y=ends[:, 1], mode="lines", line=line, hoverinfo="skip", showlegend=False)
-    return chart(
-        [edges, *nodes], height=height, xaxis={"visible": False}, yaxis={"visible": False, "scaleanchor": "x"}, **layout
-    )
 
 
 def link_html(url: object, before: str = "") -> str:

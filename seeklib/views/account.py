@@ -19,11 +19,10 @@ from seeklib.numerics.arrays import MINUTE
 from seeklib.text.lexicons import CATEGORIES
 from seeklib.text.terms import stemmer, tokens
 from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, View, bars, chart, pushes
-from seeklib.views.discovery.cards import these
 from seeklib.views.discovery.coordination import within
 from seeklib.views.display import Display
 from seeklib.views.reading import Href, posts_html
-from seeklib.views.traced import Traced
+from seeklib.views.traced import Traced, these
 
 _MARKS = dict(zip((*CATEGORIES, "targeting"), (SKY, ORANGE, GREEN, PINK, YELLOW), strict=True))
 
@@ -157,7 +156,9 @@ class Profile:
         table = pd.DataFrame({"Other account": self.display.of(top.other), "Posts matched": top.times.array})
         links = {
             "Other account": self.history.people.ids[top.other].tolist(),
-            "Posts matched": [these(self.display, pairs.row[pairs.other == other].unique()) for other in top.other],
+            "Posts matched": [
+                these(self.display.corpus, pairs.row[pairs.other == other].unique()) for other in top.other
+            ],
         }
         finding = (
             f"{counted(pairs.other.nunique(), 'other account')} posted the same link, repost or wording as this one "

@@ -11,7 +11,7 @@ from seeklib.advocacy.discovery.campaigns import FEWEST_ACCOUNTS
 from seeklib.advocacy.discovery.found import Discoveries, Edit, Found, merged, table_of
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
-from seeklib.ui import filters, navigation, reader, renaming, show
+from seeklib.ui import filters, links, navigation, reader, renaming, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit
 from seeklib.views.discovery import cards
@@ -66,7 +66,7 @@ def _facts(visit: Visit, found: Found, wanted: dict[str, tuple[str, str, str, in
     typical = display.quote(visit.corpus.posts.text.array[found.typical_row], 130)
     lines = {
         "Made of": html.escape(cards.terms(display, ", ".join(found.terms[: 5 if wanted else None]))),
-        "Typical": anchor(typical, parts.href(visit, cards.these(display, [found.typical_row]))),
+        "Typical": anchor(typical, links.href(visit, links.these(visit, [found.typical_row]))),
     }
     for label, (name, texts, targets, count) in wanted.items():
         with suppress(SeeklibError):

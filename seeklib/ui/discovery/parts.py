@@ -13,7 +13,7 @@ from seeklib.community.search import Search
 from seeklib.corpus.posts import positions
 from seeklib.ui import filters, links, navigation, reader, show
 from seeklib.ui.frame import Visit
-from seeklib.views import View, posts
+from seeklib.views import posts
 from seeklib.views.discovery import cards
 from seeklib.views.discovery.catalogue import VIEWS
 from seeklib.views.reading import linked_table
@@ -104,7 +104,7 @@ def listing(visit: Visit, name: str, found: Sequence[Found], size: int = 12) -> 
 
 def _table(shown: Traced, name: str, addresses: dict[str, list[str]], size: int = 12) -> None:
     assert shown.table is not None
-    show.view(View(shown.finding), name)
+    show.finding(shown.finding)
     part = reader.paged(shown.table, size, name)
     st.html(linked_table(shown.table.iloc[part], {key: column[part] for key, column in addresses.items()}))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -141,7 +141,7 @@ def read(visit: Visit, found: Found) -> None:
     among = cards.behind(visit.display, found)
     if "copies" in st.query_params:
         copies = (rows for rows in found.activity.copied().rows if rows[0] == number("copies"))
-        among = cards.these(visit.display, next(copies, found.activity.rows))
+        among = links.these(visit, next(copies, [])) or among
     wanted = replace(filters.wanted(visit), ids=among.ids)
     heading(visit, found, link=True)
     show.finding(posts.summary(visit.display, wanted))

@@ -6,10 +6,10 @@ from seeklib.advocacy.discovery.found import Found
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.community.search import Search
-from seeklib.views.discovery.cards import these, title
+from seeklib.views.discovery.cards import title
 from seeklib.views.display import Display
 from seeklib.views.network import Network
-from seeklib.views.traced import Traced
+from seeklib.views.traced import Traced, these
 
 MOST_DOTS = 4_000
 
@@ -36,7 +36,9 @@ def camp_map(display: Display, *camps: Found) -> Traced:
     if unplaced := len(model.accounts) - len(model.map):
         reading += f" Left out for sharing too little with others: {counted(unplaced, 'account')}."
     groups = {camp.number: title(display, camp) for camp in camps}
-    view = Network(nodes, groups=groups, most_names=0, width=900, height=560).view(finding, reading, dragmode="lasso")
+    view = Network(nodes, groups=groups, lie_apart=True, most_names=0, width=900, height=560).view(
+        finding, reading, dragmode="lasso"
+    )
     return Traced(view.finding, view.figure, reading=view.reading)
 
 
@@ -53,7 +55,7 @@ def listing(display: Display, *camps: Found) -> Traced:
     reading = (
         "Camps are named by what sets their posts apart. Accounts with very few posts can form one for that alone."
     )
-    links = {"A typical post": [these(display, [camp.typical_row]) for camp in camps]}
+    links = {"A typical post": [these(display.corpus, [camp.typical_row]) for camp in camps]}
     return Traced(finding, table=pd.DataFrame(columns), reading=reading, links=links)
 
 

@@ -10,10 +10,10 @@ from seeklib.base.durations import on_day, on_day_and_time, span
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.community.search import Search
-from seeklib.numerics.arrays import DAY, MINUTE, Array
+from seeklib.numerics.arrays import DAY, MINUTE
 from seeklib.views import BLUE, posts
 from seeklib.views.display import HIDDEN, Display
-from seeklib.views.traced import Traced
+from seeklib.views.traced import Traced, these
 
 LISTED = 5
 
@@ -30,14 +30,9 @@ def title(display: Display, found: Found) -> str:
     return f"{found.number}. {name}" if name else f"{found.kind.capitalize()} {found.number}"
 
 
-def these(display: Display, rows: Array | list[int]) -> Search:
-    """The search for exactly these posts."""
-    return Search(ids=tuple(display.corpus.posts.post_id.take(rows).tolist()))
-
-
 def behind(display: Display, found: Found) -> Search:
     """All its posts."""
-    return display.corpus.cached(behind, found.activity, lambda: these(display, found.activity.rows))
+    return display.corpus.cached(behind, found.activity, lambda: these(display.corpus, found.activity.rows) or Search())
 
 
 def when(display: Display, found: Found) -> str:
@@ -71,8 +66,8 @@ def starters(display: Display, found: Found) -> Traced:
     table = pd.DataFrame({"Who": display.names(first.id), "First post": times})
     tied = int((found.accounts["first"] == first["first"].iloc[0]).sum())
     finding = f"{table.Who[0]} posted first." if tied == 1 else f"{tied:,} accounts posted first, at the same time."
-    links = {"Who": first.id.tolist(), "First post": [these(display, [row]) for row in first.row]}
-    return Traced(finding, None, table, "It may have begun outside this data.", these(display, first.row), links)
+    links = {"Who": first.id.tolist(), "First post": [these(display.corpus, [row]) for row in first.row]}
+    return Traced(finding, None, table, "It may have begun outside this data.", these(display.corpus, first.row), links)
 
 
 def pushers(display: Display, found: Found) -> Traced:
@@ -89,7 +84,7 @@ def copied(display: Display, found: Found) -> Traced:
     reposts = [int((all_posts.kind.take(rows) == "repost").sum()) for rows in top.rows]
     texts = [display.quote(all_posts.text.array[rows[0]], 160) or "A post whose text is unknown" for rows in top.rows]
     table = pd.DataFrame({"Post": texts, "Accounts": top.accounts, "Posts": top.posts, "Marked as reposts": reposts})
-    targets = [these(display, rows) for rows in top.rows]
+    targets = [these(display.corpus, rows) for rows in top.rows]
     finding = f"The most copied post was pasted or reposted by {top.accounts[0]:,} accounts."
     return Traced(finding, None, table, "", behind(display, found), {"Post": targets, "Posts": targets})
 

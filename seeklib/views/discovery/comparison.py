@@ -19,11 +19,11 @@ from seeklib.evaluation.statistics import LEVEL
 from seeklib.text.lexicons import WordLists
 from seeklib.views import BLUE, ORANGE
 from seeklib.views.campaign.wording import habit
-from seeklib.views.discovery.cards import behind, terms, these, title
+from seeklib.views.discovery.cards import behind, terms, title
 from seeklib.views.display import Display
 from seeklib.views.posts import LISTED
 from seeklib.views.strategies import Side, dots
-from seeklib.views.traced import Traced
+from seeklib.views.traced import Traced, these
 
 
 def _compared(display: Display, one: Found, other: Found) -> Comparison:
@@ -59,7 +59,7 @@ def words(display: Display, one: Found, other: Found) -> Traced:
         "Its words": [terms(display, name) for name in found.name],
         "A typical post": [display.quote(display.corpus.posts.text.array[row], 200) for row in found.row],
     }
-    links = {"A typical post": [these(display, [row]) for row in found.row]}
+    links = {"A typical post": [these(display.corpus, [row]) for row in found.row]}
     return Traced("The words that most set each apart from the other.", table=pd.DataFrame(columns), links=links)
 
 

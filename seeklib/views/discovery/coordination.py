@@ -14,11 +14,11 @@ from seeklib.community.search import Search
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE
 from seeklib.views import BLUE, rows_chart, safe
-from seeklib.views.discovery.cards import behind, these, title, when
+from seeklib.views.discovery.cards import behind, title, when
 from seeklib.views.display import Display
 from seeklib.views.exports import to_gexf
 from seeklib.views.network import Network, spring_places
-from seeklib.views.traced import Traced
+from seeklib.views.traced import Traced, these
 
 CAUTION = "Coordination is not wrongdoing: a newspaper's regional editions do it."
 NO_BURST = (
@@ -139,7 +139,7 @@ def synchrony(display: Display, group: Found) -> Traced:
         reading += f" The last {len(ends):,} matches are drawn."
     ids = history.posts.post_id.take(rows)
     bars = [Search(ids=(post,)) for post in ids]
-    return Traced(finding, figure, reading=reading, behind=these(display, rows), bars=bars)
+    return Traced(finding, figure, reading=reading, behind=these(display.corpus, rows), bars=bars)
 
 
 def link_title(display: Display, link: pd.Series) -> str:
