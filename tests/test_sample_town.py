@@ -8,6 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
+import seeklib
+from seeklib.advocacy.discovery.campaigns import Campaigns
+from seeklib.advocacy.discovery.camps import Camps
+from seeklib.advocacy.discovery.coordination import Coordination
 from tools.sample_town.dice import Dice
 from tools.sample_town.phrases import Phrases
 from tools.sample_town.tables import SAMPLE_DIR, generate, write
@@ -127,3 +131,13 @@ def test_words_alone_do_well_but_not_perfectly(posts, task):
     labels = read(task)
     model = make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=3))
     assert 0.78 < cross_val_score(model, texts[labels.id], labels.label, scoring="roc_auc").mean() < 0.93
+
+
+def test_discovery_finds_the_causes_their_camp_the_rings_and_the_burst():
+    town = seeklib.load("sample")
+    leaders = {terms.split(",")[0] for terms in Campaigns(most=5).fit(town).table.terms}
+    assert leaders >= {"#meadowvote", "#savethe42", "#openthelido"}
+    assert "#savethe42" in Camps().fit(town).table.name[2]
+    found = Coordination().fit(town)
+    assert found.groups.accounts[:3].tolist() == [9, 6, 5] and "glowmart" in found.groups.name[1]
+    assert found.bursts.accounts.tolist() == [41]

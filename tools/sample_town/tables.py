@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .campaign import Campaign
+from .causes import Causes
 from .chatter import play_chatter
 from .clock import END, START
 from .forum import Forum, Post
@@ -25,13 +26,16 @@ def generate(seed: int = DEFAULT_SEED) -> dict[str, pd.DataFrame]:
     play_chatter(forum)
     posts = sorted((post for post in forum.posts if _within_year(post)), key=lambda post: post.time)
     ids = {post: f"p{number:05}" for number, post in enumerate(posts, 1)}
+    labels = {"advocates": _advocate_labels(forum, campaign, posts), "rhetorical": _rhetorical_labels(forum, ids)}
+    # Played and numbered last, so that changing these leaves every other post and label as it is.
+    causes = filter(_within_year, Causes(forum, campaign.involved).play())
+    ids |= {post: f"p{number:05}" for number, post in enumerate(causes, len(ids) + 1)}
     sources, targets = np.argwhere(forum.residents.follows).T.tolist()
     return {
         "posts": _posts(ids),
         "people": _people(forum),
         "ties": pd.DataFrame({"source": map(_id, sources), "target": map(_id, targets), "kind": "follow"}),
-        "advocates": _advocate_labels(forum, campaign, posts),
-        "rhetorical": _rhetorical_labels(forum, ids),
+        **labels,
     }
 
 
@@ -70,7 +74,7 @@ def _posts(ids: dict[Post, str]) -> pd.DataFrame:
             "is_question": bool(post.question),
             "closed": post.closed,
         }
-        for post, post_id in ids.items()
+        for post, post_id in sorted(ids.items(), key=lambda item: item[0].time)
     )
     table["created_at"] = pd.to_datetime(table["created_at"], unit="s", utc=True).dt.as_unit("us")
     table.attrs["synthetic"] = True
