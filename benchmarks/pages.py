@@ -77,7 +77,6 @@ def measured(browser: Browser, data: str, scratch: str) -> dict[str, float]:
             row[f"First ranking, {launch}"] = time.perf_counter() - start
             if launch == LAUNCHES[-1]:
                 row["New question"] = typing(visitor)
-                visitor.press("Tune α and β", "tab")
                 row["Re-weighting slider"] = sliding(visitor)
                 visitor.open("Foci")
                 visitor.page.get_by_role("combobox", name="Asked by").fill(best_connected(data))

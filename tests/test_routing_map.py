@@ -26,9 +26,14 @@ def test_a_question_lands_where_its_expert_is_drawn(forum, router, subject):
     history = router.history
     subjects = forum.derived(SubjectMap, history.now)
     own = subjects.people.subject[history.people.find(f"{subject}_expert")]
-    assert set(subjects.subjects.name[own].replace(",", "").split()) <= {subject, *planted.SUBJECTS[subject].split()}
-    lands_in = subjects.subjects.name[subjects.shares(router.question(planted.SUBJECTS[subject])).argmax()]
-    assert lands_in.split(",")[0] in planted.SUBJECTS[subject]
+    assert subjects.subjects.name[own] == subject
+    assert subjects.subjects.name[subjects.shares(router.question(planted.SUBJECTS[subject])).argmax()] == subject
+
+
+def test_without_tags_subjects_are_named_by_their_words(forum):
+    names = SubjectMap(Corpus(forum.posts.drop(columns="tags")), np.inf).subjects.name
+    for words in planted.SUBJECTS.values():
+        assert any(name.split(",")[0] in words for name in names)
 
 
 def test_paths_pass_through_the_person_s_own_answers_to_similar_questions(forum, router):

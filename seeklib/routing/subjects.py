@@ -6,7 +6,7 @@ import pandas as pd
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
 from seeklib.history.vocabulary import Vocabulary
-from seeklib.numerics.arrays import DAY, HOUR, Array, tally
+from seeklib.numerics.arrays import DAY, HOUR, Array, Matrix, best, tally
 from seeklib.text.topics import Topics
 
 MOST_SUBJECTS = 10
@@ -40,12 +40,24 @@ class SubjectMap:
         people = pd.DataFrame({"answers": answered.sum(axis=1).astype(int), "subject": strengths.argmax(axis=1)})
         self.people = people[people.answers > 0]
         named = history.namer.topic_names(self._topics.words, counts, rows, count=2)
+        tags = history.tags.filed[rows]
+        if np.count_nonzero(tags.sum(axis=1)) > len(rows) / 4:  # the community's own names say more than ours
+            by_tags = _telling_tags(mixes, tags, history.tags.names)
+            named["name"] = [own or ours for own, ours in zip(by_tags, named["name"], strict=True)]
         self.subjects = named.iloc[_alike_side_by_side(np.sqrt(self._topics.words))]
 
     def shares(self, question: Question) -> Array:
         """How much of the question is about each subject; all 0 if none of its words is known."""
         counts = self._vocabulary.of_questions([question])
         return self._topics.transform(counts)[0] if counts.nnz else np.zeros(len(self.subjects))
+
+
+def _telling_tags(mixes: Array, tags: Matrix, names: pd.Index) -> list[str]:
+    """For each subject, up to two tags that are common in it, and at least twice as common as elsewhere."""
+    uses = (tags.T @ mixes).T
+    lifts = (uses / (mixes.sum(axis=0)[:, None] + 1e-9)) / (tags.mean(axis=0) + 1e-9)
+    scores = np.where((lifts >= 2) & (uses >= 3), uses * np.log(np.maximum(lifts, 1)), 0)
+    return [", ".join(names[tag] for tag in best(own, 2) if own[tag] > own.max() / 3) for own in scores]
 
 
 def _alike_side_by_side(columns: Array) -> list[int]:

@@ -14,6 +14,7 @@ from seeklib.numerics.arrays import Array, Matrix
 from seeklib.views import BLUE, COLOURS, GREY, View, chart, safe
 
 _PALETTE = (*COLOURS, "#9467BD", "#A9744F", "#8DB600", "#E7298A", "#2EC4C4")
+_MOST_GROUP_NAMES = 14
 _SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲", "triangle-down": "▼"}
 _LETTER = 6.6
 _LINE = 17
@@ -157,7 +158,11 @@ class Network:
             board.keep_free(node.x, node.y)
         for node in ringed.itertuples():
             board.write(node.name, node.x, node.y, 12, "<b>{}</b>")
-        for group in sorted(self.groups, key=lambda group: group not in self.lit):
+        sizes = nodes.group.value_counts()
+        ranks = {
+            group: (group in self.lit, ringed.group.isin([group]).any(), sizes.get(group, 0)) for group in self.groups
+        }
+        for group in sorted(ranks, key=ranks.__getitem__, reverse=True)[:_MOST_GROUP_NAMES]:
             members = nodes[nodes.group.isin([group])]
             if len(members) and not self.legend:
                 colour = self.colours[group]

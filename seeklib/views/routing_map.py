@@ -43,7 +43,9 @@ def routing_map(
         "larger for more answers. Orange paths pass through the similar questions that a suggested person answered"
     )
     reading += "; dotted lines are their ties to the asker" if question.asker >= 0 else ""
-    view = network.view(finding, f"{reading}. No other ties are drawn. Click a person or a square to read the posts.")
+    view = network.view(
+        finding, f"{reading}. No other ties are drawn. Click a person or a mark on a path to read the posts."
+    )
     figure: go.Figure = view.figure
     paths = [*_answer_paths(display, evidence, suggested, nodes), _ties(evidence, suggested, nodes)]
     figure.add_traces(paths)
