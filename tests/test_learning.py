@@ -27,14 +27,14 @@ def mrr(corpus, method, **settings):
     )
 
 
-def threads(count, answer):
+def threads(count, answer, reply="Done."):
     """A question an hour. `answer(number, rng)` gives its text, and who replies five minutes later."""
     rng = np.random.default_rng(0)
     rows = []
     for number in range(count):
         text, person = answer(number, rng)
         rows.append((f"q{number}", f"asker{number % 7}", 60 * number, text + "?"))
-        rows.append((f"a{number}", person, 60 * number + 5, "Done.", f"q{number}"))
+        rows.append((f"a{number}", person, 60 * number + 5, reply, f"q{number}"))
     return Corpus(planted.posts(*rows))
 
 
@@ -45,10 +45,20 @@ def test_blend_learns_a_rota_that_its_fixed_mix_gets_wrong():
     assert mrr(corpus, "blend", training_questions=1) < 0.5
 
 
+def by_subject(number, rng):
+    subject = rng.integers(3)
+    return " ".join(rng.choice(WORDS[subject], 2)), f"sage{subject}"
+
+
 def test_timely_learns_who_answers_which_words():
-    corpus = threads(250, lambda number, rng: (" ".join(rng.choice(WORDS[(one := rng.integers(3))], 2)), f"sage{one}"))
+    corpus = threads(250, by_subject)
     assert mrr(corpus, "timely") > 0.95
     assert mrr(corpus, "timely", steps=0) < 0.88
+
+
+def test_only_a_reply_without_text_borrows_its_question_s_words():
+    assert mrr(threads(250, by_subject, reply=""), "relevance") > 0.95
+    assert mrr(threads(250, by_subject, reply="Done."), "relevance") < 0.7
 
 
 def test_availability_learns_that_a_long_absence_can_mean_a_return():

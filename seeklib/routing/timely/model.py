@@ -53,7 +53,10 @@ class Timely(Ranker):
         progress(0, "Forecasting activity")
         self.availability = history.corpus.derived(Availability, self.until, self.random_state)
         self.vocabulary = history.corpus.derived(Vocabulary, self.until)
-        bags = self._bags(self.vocabulary.of_posts(slice(None)))
+        counts = self.vocabulary.of_posts(slice(None))
+        # In some exports a reply has no text. The question that it answers then speaks for it.
+        is_wordless = np.diff(history.words.counts.indptr) == 0
+        bags = self._bags(counts + Matrix(history.answering.multiply(is_wordless[:, None])) @ counts)
         self._answered_bags = bags[history.answers.question.to_numpy()]
         self._promptness = self.availability.promptness(history.answers.wait.to_numpy())
         self._answered = Profiles(history.answered, self._answered_bags, self._promptness, self._half_life)
