@@ -4,10 +4,11 @@ import streamlit as st
 
 from seeklib.base.errors import SeeklibError
 from seeklib.routing.foci.model import Foci
-from seeklib.ui import evidence, links, pickers, reader, show
+from seeklib.ui import evidence, links, pickers, reader, renaming, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import exports, routing
 from seeklib.views.foci import Circle
+from seeklib.workspace import names
 
 RANKERS = {"blend": "The best measured method, as on Route", "foci": "The paper's score, from these foci"}
 
@@ -48,9 +49,11 @@ with frame(
             "There is nobody around this asker yet. Replies, mentions, reposts or ties would give them a circle."
         )
     router = tuned if method == "foci" else visit.router(until=asked.until)
+    kind = f"focus around {visit.history.people.ids[question.asker] if question.asker >= 0 else 'a newcomer'}"
+    given = names.given(visit.decisions, kind)
     with st.spinner("Finding the foci…"):
         people, scores = router.top(question, 8, visit.excluded, among=ego.members)
-        circle = Circle(foci, cast(Foci, steady.ranker), question, visit.display, people, by_foci=method == "foci")
+        circle = Circle(foci, cast(Foci, steady.ranker), question, visit.display, people, method == "foci", given)
     show.notes(foci.remarks(question))
 
     picture, beside = st.columns([7, 5], gap="medium")
@@ -69,7 +72,7 @@ with frame(
         )
         chosen = pickers.one_person(visit, "A closer look at", list(dict.fromkeys([*people, *ego.members])))
         show.view(circle.memberships(chosen), "memberships")
-    behind, typical = show.tabs("The posts behind this person", "A typical post of each focus")
+    behind, typical = show.tabs("The posts behind this person", "Each focus: its name and a typical post")
     if behind.open:
         with behind:
             evidence.responder_posts(visit, router, question, chosen)
@@ -77,4 +80,6 @@ with frame(
         with typical:
             for focus in (focus for focus in circle.drawn if circle.named.row[focus] >= 0):
                 show.finding(circle.names[focus])
+                if circle.marks[focus]:
+                    renaming.box(visit, kind, circle.marks[focus], circle.names[focus])
                 reader.one(visit, circle.named.row[focus])

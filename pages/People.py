@@ -6,8 +6,11 @@ from seeklib.community.people import STANDINGS
 from seeklib.community.period import Period
 from seeklib.community.search import Search
 from seeklib.ui import filters, links, merging, reader, show
+from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import people, posts
+from seeklib.views.discovery import cards
+from seeklib.views.reading import linked_table
 
 PEOPLE_A_PAGE = 20
 
@@ -36,6 +39,16 @@ def labels(visit: Visit, person: str) -> None:
         show.text("Excluded from the suggestions of whom to ask.")
 
 
+def campaigns(visit: Visit, wanted: Search) -> None:
+    found = parts.discoveries(visit).all("campaign")
+    shown, theirs = cards.of_one_account(visit.display, found, posts.rows_of(visit.display, wanted))
+    if shown.table is not None:
+        show.finding(shown.finding)
+        to_posts = [links.href(visit, target) for target in shown.links["Their posts"]]
+        st.html(linked_table(shown.table, {"Campaign": list(map(parts.address, theirs)), "Their posts": to_posts}))
+        show.aside(shown.reading)
+
+
 def profile(visit: Visit, wanted: Search) -> None:
     links.named(visit, "profile", wanted)
     labels(visit, wanted.author)
@@ -49,6 +62,8 @@ def profile(visit: Visit, wanted: Search) -> None:
             merging.by_hand(visit, wanted.author)
         with reading:
             reader.posts(visit, rows[::-1])
+        with beside:  # last, since finding the campaigns can take a while
+            campaigns(visit, wanted)
 
 
 with frame("People", "Who carries the load now, who is fading and who is new. Click a name for a profile.") as visit:

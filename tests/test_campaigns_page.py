@@ -160,3 +160,12 @@ def test_random_halves_seldom_differ_in_a_strategy():
         pair = [Found("camp", 1, "", 0, Activity(history, np.flatnonzero(half)), None) for half in (is_one, ~is_one)]
         claims += "no difference beyond chance" not in comparison.strategies(display, *pair).finding
     assert claims <= 2
+
+
+def test_a_profile_lists_the_campaigns_that_the_person_posted_in():
+    app = opened("People", store(TOWN))
+    app.query_params["author"] = "green1"
+    listing = said(app.run()).split("Their posts")[1]
+    assert "#bridge" in listing and "#badwater" in listing
+    app.query_params["author"] = "green9"
+    assert "#bridge" not in said(app.run()).split("Their posts")[1]

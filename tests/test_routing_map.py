@@ -14,6 +14,8 @@ from seeklib.views.display import Display
 from seeklib.views.foci import Circle
 from seeklib.views.islands import islands
 from tests import planted
+from tests.pages import opened, said, widget, with_each_tab
+from tests.workspaces import store
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +73,12 @@ def test_suggested_contacts_are_drawn_in_the_focus_that_their_reason_names(forum
     circle = Circle(router.ranker, router.ranker, question, Display(forum), people, by_foci=True)
     table = routing.contacts(router, question, people, circle.focus_of(people), Display(forum)).table
     assert all(f"“{focus}”" in why for focus, why in zip(table.Focus, table.Why, strict=True))
+
+
+def test_a_focus_keeps_the_name_it_is_given_but_not_under_pseudonyms(forum):
+    community = store(forum)
+    memory = {"asker": "garden_2"}
+    *_, app = with_each_tab(opened("Foci", community, memory))
+    widget(app.text_input, "Name").set_value("Ann's gardeners").run()
+    assert "Ann's gardeners" in said(opened("Foci", community, memory))
+    assert "gardeners" not in said(opened("Foci", community, memory, pseudonyms=True))

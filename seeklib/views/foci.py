@@ -1,5 +1,7 @@
 """An asker's circle, grouped by focus."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
@@ -8,6 +10,7 @@ from seeklib.base.phrases import counted, listed, percent
 from seeklib.history.history import Question
 from seeklib.numerics.arrays import Array
 from seeklib.routing.foci.model import Foci
+from seeklib.text.naming import GivenName, given_names
 from seeklib.views import View, bars
 from seeklib.views.display import Display
 from seeklib.views.islands import islands
@@ -22,11 +25,19 @@ class Circle:
     """`ranker` has the sliders' settings. Foci keep the order of `steady`'s, so that they stay in their places.
 
     `suggested` get a numbered ring. With `by_foci` they were ranked by `ranker`, and are drawn in the focus that
-    links them to the question; everyone else is drawn in their main one.
+    links them to the question; everyone else is drawn in their main one. The analyst's `given` names know a focus by
+    its `marks`: the ids of those whose main focus it is.
     """
 
     def __init__(
-        self, ranker: Foci, steady: Foci, question: Question, display: Display, suggested: Array, by_foci: bool
+        self,
+        ranker: Foci,
+        steady: Foci,
+        question: Question,
+        display: Display,
+        suggested: Array,
+        by_foci: bool,
+        given: Sequence[GivenName] = (),
     ) -> None:
         self.ego = ego = ranker.egos.of(question)
         self.display = display
@@ -34,13 +45,18 @@ class Circle:
         # Large foci are scaled down, so that they do not claim everyone.
         self.strengths = pd.DataFrame(factors / np.maximum(np.linalg.norm(factors, axis=0), 1e-9) ** 0.5, ego.members)
         self.drawn_in = self.strengths.idxmax(axis=1).where(factors.max(axis=1) > 1e-6, _NO_FOCUS)
+        ids = display.history.people.ids[ego.members]
+        self.marks = [list(ids[(self.drawn_in == focus).to_numpy()]) for focus in range(factors.shape[1])]
         for person in suggested if by_foci else []:
             linking = ranker.linking_focus(question, person)
             self.drawn_in[person] = self.drawn_in[person] if linking is None else linking
         self.named = ranker.named(ego)
         own, theirs = linear_sum_assignment(factors.T @ steady.factors(ego).people, maximize=True)
         order = dict.fromkeys([*own[np.argsort(theirs)], *range(factors.shape[1])])
-        self.names = {focus: display.words(self.named.name[focus]) or f"focus {focus + 1}" for focus in order}
+        renamed = given_names(self.marks, () if display.hidden else given)  # a given name may hold a real one
+        self.names = {
+            focus: renamed[focus] or display.words(self.named.name[focus]) or f"focus {focus + 1}" for focus in order
+        }
         self.names[_NO_FOCUS] = "no focus"
         self.drawn = [focus for focus in self.drawn_in[~ego.is_asker].unique() if focus != _NO_FOCUS]
         self.domain = ranker.domain(question, ego)

@@ -1,7 +1,9 @@
 """One campaign, camp, group or burst: when it ran, who started and pushed it, and what they copied and linked to."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from seeklib.advocacy.campaign import REPOSTS_OF
@@ -10,7 +12,7 @@ from seeklib.base.durations import on_day, on_day_and_time, span
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.community.search import Search
-from seeklib.numerics.arrays import DAY, MINUTE
+from seeklib.numerics.arrays import DAY, MINUTE, Array
 from seeklib.views import BLUE, posts
 from seeklib.views.display import HIDDEN, Display
 from seeklib.views.traced import Traced, these
@@ -94,3 +96,21 @@ def sites(display: Display, found: Found) -> Traced:
     if display.hidden:
         raise SeeklibError("Sites are hidden under pseudonyms.")
     return posts.sites(display, behind(display, found))
+
+
+def of_one_account(display: Display, campaigns: Sequence[Found], rows: Array) -> tuple[Traced, list[Found]]:
+    """The campaigns that hold the most of an account's posts in `rows`, as a view and as themselves."""
+    own = {found: np.intersect1d(found.activity.rows, rows, assume_unique=True) for found in campaigns}
+    joined = sorted((found for found in own if len(own[found])), key=lambda found: -len(own[found]))
+    listed = joined[:LISTED]
+    if not listed:
+        return Traced("None of these posts is in a campaign that was found."), []
+    table = pd.DataFrame(
+        {"Campaign": [title(display, found) for found in listed], "Their posts": [len(own[found]) for found in listed]}
+    )
+    return Traced(
+        f"These posts fall in {len(joined):,} of the {counted(len(campaigns), 'candidate campaign')}.",
+        table=table,
+        reading="Using a campaign's hashtag, link or phrase does not show support for it.",
+        links={"Their posts": [these(display.corpus, own[found]) for found in listed]},
+    ), listed
