@@ -52,8 +52,8 @@ def choose(visit: Visit) -> str:
             list(titles),
             format_func=lambda terms: titles.get(terms, terms),
             accept_new_options=True,
-            help="Accounts that used any of them are compared. Separate keywords with commas. "
-            "Each campaign keeps its own labels and dates.",
+            help="Accounts that used any of them are compared. Separate keywords with commas. A keyword matches "
+            "its other forms too, as election does elected. Each campaign keeps its own labels and dates.",
             width=380,
             **remembered(visit, "terms", current),
         )
