@@ -182,6 +182,8 @@ class Network:
         """A group's middle and the edges of most of it. Groups that lie apart are named at an edge, to hide no dot."""
         x = members.x.median()
         y = members.y.median()
+        distances = np.hypot(members.x - x, members.y - y)
+        members = members[distances <= 3 * distances.median()]  # or a few strays would take the name with them
         edges = [(x, members.y.quantile(share)) for share in (0.98, 0.02)]
         edges += [(members.x.quantile(share), y) for share in (0.02, 0.98)]
         return [*edges, (x, y)] if self.lie_apart else [(x, y), *edges]
