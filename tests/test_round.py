@@ -171,3 +171,22 @@ def test_ask_shows_what_was_answered_before(command):
     store(Corpus(planted.posts(("q", "di", 0, "Which glaze suits a teapot?"), ("a", "bob", 5, "A tenmoku.", "q"))))
     assert "bob replied: A tenmoku." in command("ask", "club", "What glaze suits my teapot?")[1]
     assert "Answered before" not in command("ask", "club", "Where can I park?")[1]
+
+
+def test_the_chance_of_an_answer_follows_the_recent_rate():
+    random = np.random.default_rng(0)
+    answered = random.random(900) < np.where(np.arange(900) < 500, 0.9, 0.5)
+    rows = [(f"q{n}", f"u{n % 50}", n * 300, "Why so?") for n in range(900)]
+    rows += [(f"a{n}", "bob", n * 300 + 9, "So.", f"q{n}") for n in np.flatnonzero(answered)]
+    router = Router("random").fit(Corpus(planted.posts(*rows)), planted.START + pd.Timedelta(minutes=500 * 300))
+    assert router.wait(router.past_question("q499"))["p_answer_24h"] > 0.8
+    for question in ("How now?", router.past_question("q899")):
+        assert router.wait(question)["p_answer_24h"] == pytest.approx(answered[-200:].mean(), abs=0.1)
+
+
+def test_the_reader_marks_an_inferred_link_and_overrules_it():
+    app = opened("Posts", store(Corpus(talk(), PEOPLE)))
+    app.query_params["ids"] = "settings"
+    assert "Inferred to reply to Ann Roe: how do I add" in said(app.run())
+    press(press(app, "Its inferred link is wrong"), "Apply them everywhere now")
+    assert "Inferred to reply to Ann Roe" not in said(app)

@@ -1,15 +1,22 @@
-"""Replies in a chat, what counts as a question, and questions asked before."""
+"""Replies in a chat, what counts as a question, questions asked before, and the daily round."""
 
 import json
 import time
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
 import seeklib
 from benchmarks.accuracy.bench import Bench, read_labels
 from benchmarks.tables import print_table
+from seeklib.community.inbox import question_states, recent_days, worth_answering
+from seeklib.evaluation.setup import time_split
 from seeklib.history.chat import infer_replies, with_replies
+from seeklib.history.history import History
+from seeklib.numerics.arrays import DAY, MINUTE
+from seeklib.routing.wait import WaitModel, first_waits
 from seeklib.text.meaning import VectorIndex
 
 
@@ -76,4 +83,49 @@ def lookup(bench: Bench) -> None:
     print_table(pd.DataFrame(rows))
 
 
-TABLES = (replies, questions, similar, lookup)
+def chance(bench: Bench) -> None:
+    """The chance of an answer within a day after the split. A typed question is a post's first line, alone."""
+    rows = []
+    for name in ("urho3d", "lean"):
+        history = seeklib.load(bench.data / name).derived(History)
+        start = time_split(history)[0].timestamp()
+        model = WaitModel(history.corpus, start)
+        asked = history.questions_between(start, history.now - DAY)
+        answered = pd.Series(first_waits(history, asked) <= DAY / MINUTE)
+        lines = history.posts.text.take(asked).str.strip().str.split("\n").str[0].str[:120].replace("", "?")
+        typed = [replace(history.new_question(line), at=history.times[row]) for row, line in lines.items()]
+        forecasts = {
+            "posted": model.predict([history.question(row) for row in asked]).p_answer_24h,
+            "typed": model.predict(typed, typed=True).p_answer_24h,
+            "rate before the split": model.usual(len(asked)).p_answer_24h,
+        }
+        for kind, forecast in forecasts.items():
+            fifths = pd.qcut(forecast.rank(method="first"), 5, labels=False)
+            scores = {
+                "forecast": forecast.mean(),
+                "answered": answered.mean(),
+                "gap by fifths": (forecast - answered).groupby(fifths).mean().abs().mean(),
+                "Brier": ((forecast - answered) ** 2).mean(),
+            }
+            rows.append({"Data": name, "Question": kind, "questions": len(asked), **pd.Series(scores).round(3)})
+    print_table(pd.DataFrame(rows))
+
+
+def backlog(bench: Bench) -> None:
+    """Of the backlog at the split, how well each order foretells which questions someone still answered."""
+    rows = []
+    for name in ("urho3d", "lean", "physics"):
+        history = seeklib.load(bench.data / name).derived(History)
+        then = history.corpus.as_of(time_split(history)[0]).derived(History)
+        states = question_states(then.corpus)
+        older = states.index[(states == "open") & (then.times[states.index] < then.now - recent_days(then) * DAY)]
+        answered = older.isin(history.answers.question)
+        # Votes carry no time, and would give later answers away.
+        worth = worth_answering(then, older).eval("worth / (1 + log1p(votes * (votes > 0)))")
+        orders = {"AUC by worth": worth, "newest first": then.times[older], "oldest first": -then.times[older]}
+        scores = {label: round(roc_auc_score(answered, order), 2) for label, order in orders.items()}
+        rows.append({"Data": name, "backlog": len(older), "answered later": answered.sum(), **scores})
+    print_table(pd.DataFrame(rows))
+
+
+TABLES = (replies, questions, similar, lookup, chance, backlog)

@@ -12,6 +12,11 @@ _EVERYONE = np.zeros(1, np.int64)
 _HALF_LIVES = {"season": 120 * DAY, "weeks": 14 * DAY, "day": DAY}
 _PERIODS = {"hour": HOUR, "shift": 6 * HOUR, "day": DAY, "month": 30 * DAY}
 _JUST_NOW = {"minutes": 5 * MINUTE, "hour": HOUR, "shift": 6 * HOUR}
+OWN_FACTS = [
+    "asker_posts", "asker_questions", "asker_idle", "asker_wait", "asker_answered",
+    "length", "terms", "tags", "mentions", "question_marks",
+]  # fmt: skip
+"""Those of the question and its asker. The moment says how soon an answer comes, but not whether."""
 
 
 class Conditions:

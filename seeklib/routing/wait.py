@@ -6,7 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from scipy.signal import lfilter
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 
@@ -15,11 +16,15 @@ from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
 from seeklib.history.vocabulary import Vocabulary
 from seeklib.numerics.arrays import DAY, MINUTE, Array, Matrix, one_thread
-from seeklib.routing.conditions import Conditions
+from seeklib.routing.conditions import OWN_FACTS, Conditions
 
 COLUMNS = ["wait_minutes", "wait_low", "wait_high", "p_answer_24h"]
 FEWEST_TO_LEARN = 300
 TRAINING_QUESTIONS = 20_000
+_RECENT_QUESTIONS = 100
+"""A question's weight in the recent rate of answers halves with every so many later ones."""
+_TRUST = 0.75
+"""How much of the learnt correction to that rate holds on later questions."""
 _TREES: dict[str, Any] = {
     "max_iter": 120,
     "learning_rate": 0.04,
@@ -46,7 +51,11 @@ def first_waits(history: History, rows: Array, until: float = np.inf) -> Array:
 
 
 class WaitModel:
-    """Boosted median regression on log minutes, with an 80% range from its errors on later, unseen questions."""
+    """Boosted median regression on log minutes, with an 80% range from its errors on later, unseen questions.
+
+    The chance of an answer within a day is the recent rate, corrected by boosted trees or, for a typed question, by
+    its words alone.
+    """
 
     def __init__(self, corpus: Corpus, until: float, progress: Progress = silent) -> None:
         """Learn from the questions before `until`."""
@@ -62,6 +71,9 @@ class WaitModel:
         in_a_day = waits <= np.log1p(DAY / MINUTE)
         self._usual = np.quantile(waits[answered], [0.5, 0.1, 0.9]) if answered.any() else np.full(3, np.nan)
         self._usual_chance = (in_a_day[settled].sum() + 1) / (settled.sum() + 2) if settled.any() else np.nan
+        self._now = history.now
+        self._settled_at = history.times[history.questions] + DAY
+        self._rates = _fading_share(first_waits(history, history.questions) <= DAY / MINUTE)
         self._median: _Stack | None = None
         self._chance: _Stack | None = None
         if answered.sum() < FEWEST_TO_LEARN:
@@ -75,9 +87,16 @@ class WaitModel:
         with one_thread():
             progress(0.5, "Learning how long questions wait")
             self._fit_median(facts[answered], words[answered], (waits - facts.recent_wait.to_numpy())[answered])
-            if min(in_a_day[settled].sum(), (~in_a_day[settled]).sum()) >= 30:
-                trees = HistGradientBoostingClassifier(**_TREES)
-                self._chance = _Stack(trees).fit(facts[settled], words[settled], in_a_day[settled])
+            # Until enough questions have had their day, the rate is a guess, and correcting it would teach nothing.
+            usable = settled & (self._settled_at.searchsorted(history.times[rows]) >= _RECENT_QUESTIONS / 2)
+            if min(in_a_day[usable].sum(), (~in_a_day[usable]).sum()) >= 30:
+                excess = in_a_day - self._recent_rate(history.times[rows])
+                trees = HistGradientBoostingRegressor(**_TREES)
+                self._chance = _Stack(trees).fit(facts.loc[usable, OWN_FACTS], words[usable], excess[usable])
+
+    def _recent_rate(self, times: Array) -> Array:
+        """At each of `times`, the share answered within a day, of the latest questions that had had their day."""
+        return np.append(np.nan, self._rates)[self._settled_at.searchsorted(times)]
 
     def _fit_median(self, facts: pd.DataFrame, words: Matrix, excess: Array) -> None:
         trees = HistGradientBoostingRegressor(loss="absolute_error", **_TREES)
@@ -96,14 +115,21 @@ class WaitModel:
         """What `predict` gives when it knows nothing of the questions."""
         return pd.DataFrame([[*np.expm1(self._usual), self._usual_chance]] * count, columns=COLUMNS, dtype=float)
 
-    def predict(self, questions: Sequence[Question]) -> pd.DataFrame:
-        """A row of `COLUMNS` for each question."""
+    def predict(self, questions: Sequence[Question], typed: bool = False) -> pd.DataFrame:
+        """A row of `COLUMNS` for each question. One that is asked now counts as `typed` in any case."""
+        times = np.array([question.at for question in questions], float)
+        chances = self._recent_rate(times)
         if not (self._median and questions):
-            return self.usual(len(questions))
+            return self.usual(len(questions)).assign(p_answer_24h=chances)
         facts, words = self._describe(questions)
         with one_thread():
             medians = facts.recent_wait.to_numpy() + self._median.predict(facts, words)
-            chances = self._chance.predict(facts, words) if self._chance else np.full(len(facts), self._usual_chance)
+            if self._chance:
+                # A typed line lacks the length and the author that the trees learnt from, and misleads them.
+                is_typed = typed | (times >= self._now)
+                posted = self._chance.predict(facts[OWN_FACTS], words)
+                corrections = np.where(is_typed, self._chance.reading(words), posted)
+                chances = (chances + _TRUST * corrections).clip(0.01, 0.99)
         waits = np.expm1(np.maximum(medians[:, None] + self._margins, 0))
         return pd.DataFrame(np.column_stack([waits, chances]), columns=COLUMNS)
 
@@ -122,11 +148,17 @@ class _Stack:
         self._trees.fit(np.column_stack([facts, reading]), targets)
         return self
 
+    def reading(self, words: Matrix) -> Array:
+        return self._linear.predict(_with_constant(words))
+
     def predict(self, facts: pd.DataFrame, words: Matrix) -> Array:
-        inputs = np.column_stack([facts, self._linear.predict(_with_constant(words))])
-        if isinstance(self._trees, HistGradientBoostingClassifier):
-            return self._trees.predict_proba(inputs)[:, 1]
-        return self._trees.predict(inputs)
+        return self._trees.predict(np.column_stack([facts, self.reading(words)]))
+
+
+def _fading_share(outcomes: Array) -> Array:
+    """After each outcome, the share of successes with earlier ones fading, and with one more success and failure."""
+    fading = [1, -(0.5 ** (1 / _RECENT_QUESTIONS))]
+    return (lfilter([1], fading, outcomes.astype(float)) + 1) / (lfilter([1], fading, np.ones(len(outcomes))) + 2)
 
 
 def _with_constant(words: Matrix) -> Matrix:

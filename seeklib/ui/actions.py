@@ -48,6 +48,23 @@ def correct(visit: Visit, corrections: DecisionList, item: str, value: str) -> N
     corrections.set(item, value)
 
 
+def corrections(visit: Visit, row: int) -> None:
+    """Buttons for any one post: whether it is a question, and whether its inferred link holds."""
+    post = visit.current.posts.iloc[row]
+    decisions = visit.decisions
+    label, verdict = (
+        ("The marked post is no question", NO) if post.is_question else ("The marked post is a question", YES)
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(label, on_click=correct, args=(visit, decisions.verdicts, post.post_id, verdict), type="tertiary")
+        if post.reply_inferred:
+            overrule = visit, decisions.links, post.post_id, NO
+            st.button("Its inferred link is wrong", on_click=correct, args=overrule, type="tertiary")
+        if last_change(decisions.verdicts, decisions.links):
+            undo_button(visit, decisions.verdicts, decisions.links)
+    refit_offer(visit)
+
+
 def refit_offer(visit: Visit) -> None:
     """Says so while the models lag behind the corrections."""
     decisions = visit.decisions

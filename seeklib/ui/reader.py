@@ -10,7 +10,7 @@ import streamlit as st
 from seeklib.base.phrases import counted
 from seeklib.community.search import thread as thread_of
 from seeklib.numerics.arrays import Array
-from seeklib.ui import links, navigation, show
+from seeklib.ui import actions, links, navigation, show
 from seeklib.ui.frame import Visit
 from seeklib.views.posts import download
 from seeklib.views.reading import posts_html
@@ -37,6 +37,7 @@ def thread(visit: Visit, row: int, query: str = "") -> None:
     authors = visit.corpus.posts.author_id.take(rows).nunique()
     whole = f"A thread of {counted(len(rows), 'post')} by {counted(authors, 'person', 'people')}."
     show.finding(whole if len(rows) > 1 else "The data holds no reply to this post.")
+    actions.corrections(visit, row)
     first_page = int(np.flatnonzero(rows == row)[0]) // THREAD_POSTS_A_PAGE + 1
     _read(visit, rows, "thread", query, THREAD_POSTS_A_PAGE, first_page, opened=row)
 

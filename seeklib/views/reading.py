@@ -103,10 +103,12 @@ def _replied_to(display: Display, row: int, in_thread: bool) -> str:
     parent = corpus.parents[row]
     if parent < 0:
         return "In reply to a post that is not in the data" if corpus.posts.kind.iloc[row] == "reply" else ""
-    if in_thread and corpus.parents[parent] < 0:
+    is_inferred = corpus.posts.reply_inferred.iloc[row]
+    if in_thread and corpus.parents[parent] < 0 and not is_inferred:
         return ""
     name = display.names([corpus.posts.author_id.iloc[parent]])[0]
-    return f"In reply to {name}: {display.quote(corpus.posts.text.iloc[parent], 160)}"
+    relation = "Inferred to reply to" if is_inferred else "In reply to"
+    return f"{relation} {name}: {display.quote(corpus.posts.text.iloc[parent], 160)}"
 
 
 def _thread_sizes(corpus: Corpus) -> Array:
