@@ -72,3 +72,10 @@ def test_every_open_question_is_listed_beyond_those_with_suggestions(forum, monk
     table = analysis.plan(router, questions).table()
     assert len(table) == (inbox.question_states(forum) == "open").sum() > 5 and inbox.notes(questions)
     assert table.overdue.is_monotonic_decreasing and list(table.responder_3.dropna().index) == [0, 1, 2]
+
+
+def test_in_a_backlog_the_best_person_goes_to_the_question_most_worth_answering(forum):
+    options = pd.DataFrame({"row": [0, 0, 1, 1], "person": [0, 1, 0, 1], "score": [0.5, 0.1, 0.6, 0.1]})
+    questions = pd.DataFrame({"question_id": ["a", "b"], "worth": [1, 0.1]})
+    chosen = inbox.plan(Router("random").fit(forum), questions, options, cap=1).chosen
+    assert dict(zip(chosen.row, chosen.person, strict=True)) == {0: 0, 1: 1}

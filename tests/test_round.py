@@ -1,5 +1,7 @@
 """The daily round: what inference closes, what became of assignments, and the Inbox page that shows both."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -190,3 +192,13 @@ def test_the_reader_marks_an_inferred_link_and_overrules_it():
     assert "Inferred to reply to Ann Roe: how do I add" in said(app.run())
     press(press(app, "Its inferred link is wrong"), "Apply them everywhere now")
     assert "Inferred to reply to Ann Roe" not in said(app)
+
+
+def test_pseudonyms_reach_every_tab_and_the_message():
+    people = PEOPLE.assign(name=["Annika", "Bertram", "Cyrus", "Dilys", "Edmund"])
+    corpus = Corpus(talk(), people)
+    chat = store(corpus)
+    Decisions(corpus, chat.id).assign({"backup": "U4"})
+    for app in with_each_tab(opened("Inbox", chat, pseudonyms=True)):
+        shown = [part.proto.body for part in app.get("html")] + [part.value for part in (*app.code, *app.markdown)]
+        assert said(app) and not re.search("|".join([*people.name, r"\bU\d"]), " ".join(shown))

@@ -190,10 +190,12 @@ def plan(
         return Plan(router, questions, uncapped, uncapped)
     busy = router.history.people.numbers(pd.Series(list((assigned or {}).values()), dtype="str"))
     room = (cap - np.bincount(busy[busy >= 0], minlength=len(router.history.people))).clip(0)
-    return Plan(router, questions, options[_best_within(options, room)], uncapped)
+    # A backlog is too long for its best responders, so they go to the questions most worth answering.
+    weights = options.row.map(questions.worth / questions.worth.max()) if "worth" in questions else 1
+    return Plan(router, questions, options[_best_within(options, room, weights)], uncapped)
 
 
-def _best_within(options: pd.DataFrame, room: Array) -> Array:
+def _best_within(options: pd.DataFrame, room: Array, weights: pd.Series | int) -> Array:
     """A transport problem, so the linear programme's corner is whole. Giving every question someone comes first."""
     (questions, rows), (people, who) = pd.factorize(options.row), pd.factorize(options.person)
     count, size = len(rows), len(options)
@@ -204,5 +206,5 @@ def _best_within(options: pd.DataFrame, room: Array) -> Array:
     limits = sparse.block_array([[by_question, None], [by_person, None], [-by_question, sparse.eye_array(count)]])
     bounds = np.concatenate([np.full(count, SUGGESTIONS), room[who], np.zeros(count)])
     scores = options.score - min(options.score.min(), 0)  # or leaving a place empty would beat filling it
-    rewards = np.concatenate([scores / max(scores.max(), 1) + 1e-4, np.full(count, 10)])
+    rewards = np.concatenate([weights * scores / max(scores.max(), 1) + 1e-4, np.full(count, 10)])
     return linprog(-rewards, limits, bounds, bounds=(0, 1), method="highs-ds").x[:size] > 0.5

@@ -106,7 +106,7 @@ def waiting(visit: Visit, plan: Plan) -> None:
     if "worth" in plan.questions:
         show.aside("Newer questions come first, and those whose asker is still around or that others voted up.")
     else:
-        show.aside("The most overdue come first: those that have waited longest, for how long a reply typically takes.")
+        show.aside("The most overdue come first, measured against how long a first reply typically takes.")
     for row in cards.page_of(plan.questions.index, "waiting"):
         cards.waiting(visit, plan, row)
 

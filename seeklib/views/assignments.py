@@ -140,7 +140,7 @@ def load(plan: Plan, outcomes: pd.DataFrame, display: Display) -> Traced:
         f"{counted((table.Together > 0).sum(), 'person', 'people')}; the busiest has {table.Together.max():,}."
     )
     reading = ""
-    if len(plan.chosen):
+    if plan.newcomers:
         reading = (
             f"Of those suggested, {counted(plan.newcomers, 'person has', 'people have')} given at most {COLD} answers."
         )
