@@ -1,12 +1,20 @@
-"""What is particular to the default router: its two weights, and ranking among some people."""
+"""What is particular to the default router: its two weights, ranking among some people, and meaning."""
 
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from seeklib import Router
+from seeklib import Corpus, Router, SeeklibError, evaluate
+from seeklib.base.packing import pack, unpack
+from seeklib.evaluation.metrics import METRICS
+from seeklib.evaluation.ranking import COMMUNITY, outcomes
+from seeklib.evaluation.setup import Run, Setup
 from seeklib.routing.blend.signals import SUBJECT
+from seeklib.routing.reasons import Evidence
+from seeklib.text.meaning import DEFAULT_MODEL, SentenceModel
+from tests import planted
 
 
 @pytest.fixture(scope="module")
@@ -53,3 +61,60 @@ def test_ranking_among_some_keeps_their_order_and_shares_the_chance_among_them(r
     assert list(found) == list(people[3::3])
     assert shares == pytest.approx(scores[3::3] / scores[3::3].sum(), rel=1e-3)
     assert not len(router.top(question, 5, among=people[:0])[0])
+
+
+def test_the_accepted_answer_counts_as_best_even_with_fewer_votes():
+    rows = []
+    for n in range(20):
+        rows += [(f"q{n}", "ann", 100 * n, "Slugs?"), (f"a{n}", "busy", 100 * n + 1, "Salt.", f"q{n}")]
+        rows += [(f"b{n}", "wise", 100 * n + 2, "Copper.", f"q{n}")] if n != 1 else []
+    authors = np.array([row[1] for row in rows])
+    corpus = Corpus(planted.posts(*rows, accepted=authors == "wise", score=np.where(authors == "busy", 9, 1)))
+    found = outcomes(corpus, Setup(), Run("most-answers"), (COMMUNITY,))[COMMUNITY]
+    assert (found.rr.mean(), METRICS["best_mrr"].compute({"best_rr": found.best_rr.to_numpy()})) == (1, 0.5)
+
+
+@pytest.fixture(scope="module")
+def meaning():
+    try:
+        return SentenceModel(fetch=True).name
+    except SeeklibError:
+        pytest.skip("the sentence model cannot be fetched")
+
+
+def test_meaning_finds_the_expert_from_words_that_nobody_has_used(meaning):
+    router = Router(meaning=meaning).fit(Corpus(**planted.forum(60)))
+    asked = {"bikes": "My bicycle wheel wobbles", "garden": "Snails eat my vegetables", "baking": "Bread recipes"}
+    for subject, text in asked.items():
+        assert router.explain(text).meaning.idxmax().startswith(subject)
+        assert router.reweighted(alpha=5).rank(text).person_id[0].startswith(subject)
+    assert router.notes(text)[0].endswith("rests on meaning, activity and ties.")
+    evidence = Evidence(router.history, router.question("What about dough, oven and yeast?"), router.ranker.until)
+    baker, cyclist = map(router.history.people.find, ("baking_expert", "bikes_expert"))
+    assert router.ranker.reason(evidence, "meaning", baker).sentence.endswith("close in meaning")
+    assert router.ranker.reason(evidence, "meaning", cyclist) is None
+    assert np.allclose(router.reweighted(alpha=0).explain(text).meaning, 0, atol=1e-5)
+
+
+def test_a_copy_of_the_model_embeds_nothing_anew_and_carries_vectors_only_without_a_store(
+    meaning, tmp_path, monkeypatch
+):
+    tables = planted.forum(60)
+    routers = [Router(meaning=meaning, vector_store=at).fit(Corpus(**tables), "2024-01-10") for at in (None, tmp_path)]
+    packed = [pack(router, router.history.corpus) for router in routers]
+    assert len(packed[0]) - len(packed[1]) > 0.9 * 60 * 384 * 2
+    monkeypatch.setattr(SentenceModel, "_vector", staticmethod(lambda text: np.zeros(384)))
+    for one in packed:
+        pd.testing.assert_frame_equal(unpack(one, Corpus(**tables)).replay(5), routers[0].replay(5))
+
+
+def test_meaning_does_not_peek(meaning):
+    posts = planted.forum(60)["posts"]
+    cut = posts[posts.created_at <= posts.created_at[posts.post_id == "q50"].item()]
+    whole, blind = (Router(meaning=meaning).fit(Corpus(one), "2024-01-10").replay(5) for one in (posts, cut))
+    pd.testing.assert_frame_equal(whole.head(len(blind)), blind, atol=1e-5)
+
+
+def test_a_sentence_model_that_is_not_here_is_never_fetched(forum):
+    with pytest.raises(SeeklibError, match="not on this machine"):
+        evaluate(forum, "routing", ["blend"], {"meaning": f"{DEFAULT_MODEL}-absent"})

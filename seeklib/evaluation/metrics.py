@@ -79,6 +79,10 @@ def _mean(column: str) -> Mean:
     return Mean(lambda cases: cases[column])
 
 
+def _ratio(part: str, whole: str) -> Callable[[Cases], Array]:
+    return lambda cases: cases[part].sum(axis=-1) / cases[whole].sum(axis=-1)
+
+
 METRICS = {
     "mrr": Metric(
         "MRR", "How near the top the first real responder was: 1 if first, 1/2 if second, and so on.", _mean("rr")
@@ -90,10 +94,15 @@ METRICS = {
     "best@100": Metric(
         "Best in the top 100", "The share of questions whose best answerer was in the top 100.", _mean("best100")
     ),
+    "best_mrr": Metric(
+        "MRR of the best answerer",
+        "As MRR, for the author of the accepted answer, or else of the best voted, the thanked or the first.",
+        _mean("best_rr"),
+    ),
     "cold_recall@100": Metric(
         "Newcomers found",
         "Of the responders with at most five earlier answers, the share in the top 100.",
-        lambda cases: cases["cold_found"].sum(axis=-1) / cases["cold"].sum(axis=-1),
+        _ratio("cold_found", "cold"),
     ),
     "cold_start_rate": Metric(
         "Newcomer on top", "How often the top person had at most five earlier answers.", _mean("cold_top")
@@ -116,6 +125,14 @@ METRICS = {
         "Precision@1", "How often the best answerer was ranked first among the answerers.", _mean("first")
     ),
     "precision@1_chance": Metric("Precision@1 by chance", "What a random order would give.", _mean("first_chance")),
+    "delivered": Metric(
+        "Gave a good answer",
+        "The share of those listed for a topic who gave a good answer on it in the next period.",
+        _ratio("delivered", "listed"),
+    ),
+    "good_each": Metric(
+        "Good answers each", "How many they gave on it in that period, on average.", _ratio("good", "listed")
+    ),
     "log_error": Metric(
         "Log error", "The usual miss on a log scale: 0.7 is a factor of two.", _mean("log_error"), True
     ),

@@ -69,7 +69,11 @@ def outcomes(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...])
     winners = best_answers(answers[answers.question.isin(rows)]).set_index("question").person
     had_posted = history.posted.first(answers.person.to_numpy()) < history.times[answers.question]
     answers["cold"] = had_posted & (answers.groupby("person").cumcount() <= COLD)
-    columns = {name: answers[name].to_numpy() for name in ("person", "wait", "cold")}
+    by_merit = answers.fillna({"score": 0}).sort_values(
+        ["accepted", "score", "thanked"], ascending=False, kind="stable"
+    )
+    answers["chosen"] = ~by_merit.question.duplicated()
+    columns = {name: answers[name].to_numpy() for name in ("person", "wait", "cold", "chosen")}
 
     cases: dict[str, list[dict[str, float]]] = {protocol: [] for protocol in protocols}
     for row in rows:
@@ -85,7 +89,10 @@ def outcomes(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...])
 def _case(
     ranker: Ranker, question: Question, protocol: str, given: dict[str, Array], winner: int, rng: np.random.Generator
 ) -> dict[str, float]:
-    """One question's outcome. `given` has the `person`, `wait` and `cold` of its answers; `winner` gave the best."""
+    """One question's outcome. `given` has the `person`, `wait`, `cold` and `chosen` of its answers.
+
+    The chosen one is the accepted answer, else the best voted, thanked or first. `winner` gave the best voted.
+    """
     responders = given["person"]
     is_known = responders < question.known
     if protocol == COMMUNITY:
@@ -102,6 +109,7 @@ def _case(
         ranked = ranked[np.argsort(-ranker.score(question, ranked), kind="stable")]
         given = {name: values[among] for name, values in given.items()}
     case["cold_top"] = (ranker.history.answered.count(ranked[:1], question.at) <= COLD).any()
+    case["best_rr"] = reciprocal_rank(np.isin(ranked, given["person"][given["chosen"]]))
     return case | _judge(ranked, given["person"], given["wait"], given["cold"], winner)
 
 

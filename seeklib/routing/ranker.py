@@ -29,7 +29,7 @@ class Ranker(Method):
     """Where questions cost more than copying the model, they are shared out among workers."""
     WEIGHTS: ClassVar[tuple[str, ...]] = ()
     """The settings that can change after fitting."""
-    WITH_NO_MATCH: ClassVar[str] = "the order says little about who knows the subject"
+    WITH_NO_MATCH = "the order says little about who knows the subject"
     """What the ranking amounts to when nothing resembles the question."""
 
     def fit(self, corpus: Corpus, until: pd.Timestamp | None = None, progress: Progress = silent) -> Self:

@@ -10,10 +10,12 @@ from seeklib.base.phrases import counted, listed
 from seeklib.history.history import History, Question
 from seeklib.history.ties import FOLLOW
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array
+from seeklib.routing.blend.meaning import Meaning
 from seeklib.routing.blend.signals import PERSONAL
 
 SIGNAL_LABELS = {
     **PERSONAL,
+    Meaning.name: Meaning.label,
     "availability": "Expected online soon",
     "past": "Quick on similar questions (α)",
     "relevance": "Own words fit (β)",

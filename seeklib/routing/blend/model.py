@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import comb
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,13 +10,15 @@ from numpy.random import default_rng
 from scipy.special import softmax
 
 from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted
 from seeklib.base.progress import Progress, part
 from seeklib.history.history import Question
 from seeklib.numerics.arrays import Array, one_thread
 from seeklib.parallel import for_each
+from seeklib.routing.blend.meaning import Meaning, question_vectors
 from seeklib.routing.blend.network import ListNetwork, train
 from seeklib.routing.blend.signal import Case
-from seeklib.routing.blend.signals import PERSONAL, SUBJECT, Ties
+from seeklib.routing.blend.signals import PERSONAL, SUBJECT, Context, Ties
 from seeklib.routing.blend.table import SignalTable
 from seeklib.routing.ranker import REASONS_SHOWN, Ranker
 from seeklib.routing.reasons import Evidence, Reason
@@ -34,6 +37,9 @@ class Blend(Ranker):
 
     `alpha` weighs subject match and `beta` ties to the asker. Each stretches how far a person stands from the average
     candidate on those signals: 1 is as learnt, and at 0 everyone is average. Above 1, their fixed mix is added too.
+
+    `meaning` names a sentence model on this machine, or its folder, and switches on the signal of that name. The
+    questions' vectors are kept in the folder `vector_store`, which changes no result, or else with the fitted model.
     """
 
     label = "Blend"
@@ -46,6 +52,9 @@ class Blend(Ranker):
     without: tuple[str, ...] = ()
     alpha: float = 1.0
     beta: float = 1.0
+    meaning: str | Path | None = None
+    vector_store: str | Path | None = None
+    _vectors = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -55,9 +64,14 @@ class Blend(Ranker):
     @property
     def table(self) -> SignalTable:
         """The signals. They are rebuilt from the corpus, and so are not stored with a fitted model."""
-        return self.history.corpus.derived(SignalTable, self.until, self.random_state, tuple(self.without))
+        settings = self.until, self.random_state, tuple(self.without), self.meaning
+        return self.history.corpus.derived(SignalTable, *settings, store=self.vector_store, vectors=self._vectors)
 
     def _learn(self, progress: Progress) -> None:
+        if self.meaning:
+            self._embed(self.meaning, part(progress, 0, 0.5))
+            self.WITH_NO_MATCH = "the order rests on meaning, activity and ties"
+            progress = part(progress, 0.5, 1)
         progress(0, "Reading the history")
         mix = self.table.columns.mix.to_numpy()
         self._networks = [ListNetwork(mix, 64, rng) for rng in default_rng(self.random_state).spawn(self.networks)]
@@ -73,6 +87,14 @@ class Blend(Ranker):
             return
         lists, offsets, targets = map(np.stack, zip(*usable, strict=True))
         train(self._networks, lists, offsets, targets, part(progress, 0.8, 1))
+
+    def _embed(self, model: str | Path, progress: Progress) -> None:
+        """Here and once, so that workers and later starts find the vectors ready."""
+        corpus = self.history.corpus
+        if self.vector_store:
+            question_vectors(corpus, self.until, model, self.vector_store, progress)
+        else:
+            self._vectors = corpus.derived(question_vectors, self.until, model, progress=progress)
 
     def _training_list(self, row: int) -> tuple[Array, Array, Array] | None:
         """The question's responders and leading candidates, and a weighted sample of the rest."""
@@ -106,7 +128,7 @@ class Blend(Ranker):
 
     def _stretch(self) -> Array:
         """The weight of each column."""
-        weights = dict.fromkeys(SUBJECT, self.alpha) | {Ties.name: self.beta}
+        weights = dict.fromkeys((*SUBJECT, Meaning.name), self.alpha) | {Ties.name: self.beta}
         return self.table.columns.signal.map(weights).fillna(1).to_numpy(np.float32)
 
     def _typical(self, case: Case) -> Array:
@@ -139,7 +161,7 @@ class Blend(Ranker):
         """Exact Shapley values: they add up to the log of how many times likelier each is than an average candidate."""
         table = self.table
         case = table.case(question)
-        signals = [signal for signal in PERSONAL if signal not in self.without]
+        signals = [signal for signal in table.columns.signal.unique() if signal != Context.name]
         # A coalition is a number with one bit for each signal. Signals outside it take their typical values.
         bits = {signal: 1 << place for place, signal in enumerate(signals)}
         coalitions = np.arange(2 ** len(signals))
@@ -154,6 +176,12 @@ class Blend(Ranker):
             lacking = coalitions[coalitions & bit == 0]
             parts[signal] = weights[sizes[lacking]] @ (worth[lacking | bit] - worth[lacking])
         return parts
+
+    def reason(self, evidence: Evidence, signal: str, person: int) -> Reason | None:
+        if signal != Meaning.name:
+            return super().reason(evidence, signal, person)
+        posts = self.table.meaning.close_answers(evidence.question, person)
+        return Reason(f"Answered {counted(len(posts), 'question')} close in meaning", posts) if len(posts) else None
 
     def reasons(self, evidence: Evidence, person: int, amounts: dict[str, float]) -> list[Reason]:
         """What someone knows of the subject is what a reader asks first, even where recency counted for more."""

@@ -1,22 +1,40 @@
 """All the signals together: one list of candidates, and one table with a row for each."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
 from seeklib.numerics.arrays import Array
+from seeklib.routing.blend.meaning import Meaning
 from seeklib.routing.blend.signal import Candidates, Case
 from seeklib.routing.blend.signals import SIGNALS
 
 
 class SignalTable:
-    """Every signal but those named in `without`. `columns` has the signal and name of each column of `rows`."""
+    """Every signal but those named in `without`. `columns` has the signal and name of each column of `rows`.
 
-    def __init__(self, corpus: Corpus, until: float, seed: int, without: tuple[str, ...] = ()) -> None:
+    Given a sentence model as `meaning`, it has `Meaning` too, which takes the `store` or the `vectors`.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        until: float,
+        seed: int,
+        without: tuple[str, ...] = (),
+        meaning: str | Path | None = None,
+        store: str | Path | None = None,
+        vectors: Array | None = None,
+    ) -> None:
         self._history = history = corpus.derived(History)
         _ = history.ties  # built first, while memory is at its freest
         self._signals = [corpus.derived(signal, until, seed) for signal in SIGNALS if signal.name not in without]
+        if meaning:
+            self.meaning = corpus.derived(Meaning, until, seed, meaning, store=store, vectors=vectors)
+            self._signals.append(self.meaning)
         any_case = self.case(history.question(0))
         nobody = np.zeros(0, np.int64)
         listed = [
