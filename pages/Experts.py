@@ -3,58 +3,102 @@ from typing import cast
 import streamlit as st
 
 from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted
 from seeklib.routing.experts.model import Experts
-from seeklib.ui import pickers, show
-from seeklib.ui.frame import frame
-from seeklib.views.experts import Expertise
-from seeklib.views.overview import NO_ANSWERS
+from seeklib.ui import links, pickers, reader, renaming, show
+from seeklib.ui.frame import Visit, frame
+from seeklib.views.experts import POSTS_LINKED, Expertise
+from seeklib.views.overview import why_no_answers
+from seeklib.workspace import names
 
-with frame(
-    "Experts", "Who answers well on each topic, which newcomers look promising, and where experts are lacking."
-) as visit:
-    if visit.history.answers.empty:
-        raise SeeklibError(NO_ANSWERS)
-    with st.expander("Settings: moving one refits the model"):
+
+def settings(visit: Visit) -> Expertise:
+    with st.expander("Topics, and the paper's own scores (GRLM)"):
+        own = st.toggle("Rank by GRLM's own scores", **pickers.remembered(visit, "own scores", False))
         left, right = st.columns(2, gap="large")
         with left:
             k = pickers.weight_slider(visit, "Number of topics (K)", "experts", "k", 10, (3, 5, 10, 15, 20, 30, 40, 50))
         with right:
+            label = "Pull of people with the same topics (λ\\_W)"
             steps = (0, 0.01, 0.1, 1, 10, 100, 1000)
-            pull = pickers.weight_slider(
-                visit, "Pull of people with the same topics (λ\\_W)", "experts", "lambda_w", 1.0, steps
-            )
-    ranker, people = cast(Experts, visit.router("experts", k=int(k), lambda_w=pull).ranker), visit.display
-    expertise = visit.computed(Expertise, ranker, people)
-    excluded = visit.excluded_people
+            pull = pickers.weight_slider(visit, label, "experts", "lambda_w", Experts.lambda_w, steps)
+        show.aside("Moving a slider finds the topics anew.")
+    grlm = cast(Experts, visit.router("experts", k=int(k), lambda_w=pull).ranker)
+    ranker = grlm if own else visit.router().ranker
     show.notes(ranker.notes)
+    return visit.computed(Expertise, grlm, visit.display, ranker, names.given(visit.decisions, "topic"))
 
-    by_topic, lacking, tail = show.tabs("Experts by topic", "Where experts are lacking", "The long tail")
+
+def choice(visit: Visit, expertise: Expertise) -> int | str:
+    """The words typed or, with none, the topic picked."""
+    left, right = st.columns(2, gap="large")
+    # A real name may have been typed, so under pseudonyms the box starts empty.
+    box = pickers.remembered(visit, "subject, hidden" if visit.display.hidden else "subject", "")
+    typed = left.text_input("Any subject", placeholder="Type a few words and press Enter", **box).strip()
+    titles = {one: f"{expertise.names[one]} ({counted(expertise.sizes[one], 'question')})" for one in expertise.topics}
+    if visit.memory.get("topic") not in expertise.topics:
+        visit.memory["topic"] = expertise.topics[0]
+    topic = right.selectbox(
+        "Or a topic",
+        expertise.topics,
+        format_func=show.distinct(titles).__getitem__,
+        disabled=bool(typed),
+        **pickers.remembered(visit, "topic", None),
+    )
+    return typed or topic
+
+
+def about_topic(visit: Visit, expertise: Expertise, topic: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if (typical := expertise.ranker.named_topics.row[topic]) >= 0:
+            quoted = visit.display.quote(visit.history.posts.text.array[typical], 100)
+            link = links.markdown(visit, quoted, links.these(visit, [typical]))
+            st.markdown(f"A typical question: {link}", width="stretch")
+        if not visit.display.hidden:
+            with st.popover("Rename", icon=":material/edit:", type="tertiary"):
+                renaming.box(visit, "topic", expertise.marks[topic], expertise.names[topic])
+
+
+def by_subject(visit: Visit, expertise: Expertise) -> None:
+    chosen = choice(visit, expertise)
+    subject, title = expertise.subject(chosen)
+    if not len(subject.questions):
+        show.notes([f"No question is about “{title}”. Try fewer or other words, or pick a topic."])
+        return
+    if isinstance(chosen, int):
+        about_topic(visit, expertise, chosen)
+    lists = {"experts": expertise.experts, "newcomers": expertise.newcomers}
+    people = []
+    for column, (name, listing) in zip(st.columns(2, gap="large"), lists.items(), strict=True):
+        shown = listing(subject, title, visit.excluded_people)
+        people += [] if shown.table is None else list(shown.table.index)
+        with column:
+            links.view(visit, shown, name)
+    show.aside(f"A name opens the person's profile, and a count its latest {POSTS_LINKED} posts. All are below.")
+    with st.expander(
+        f"The {counted(len(subject.questions), 'question')} on it", expanded="questions_page" in st.query_params
+    ):
+        reader.posts(visit, subject.questions[::-1], "questions", size=10)
+    if people:
+        person = pickers.one_person(visit, "What they wrote on it, good answers first", list(dict.fromkeys(people)))
+        written = expertise.finder.writings(subject).sort_values("good", ascending=False, kind="stable")
+        reader.posts(visit, written.post[written.person == person].to_numpy(), size=5)
+
+
+with frame(
+    "Experts", "Who answers a subject well and is still around, who is new to it, and where experts are lacking."
+) as visit:
+    if visit.history.answers.empty:
+        raise SeeklibError(why_no_answers(visit.corpus))
+    expertise = settings(visit)
+    by_topic, lacking, tail = show.tabs("Experts by subject", "Where experts are lacking", "The long tail")
     if by_topic.open:
         with by_topic:
-            titles = {
-                topic: f"{expertise.names[topic]} ({expertise.sizes[topic]:,} questions)" for topic in expertise.topics
-            }
-            topic = st.selectbox(
-                "Topic",
-                expertise.topics,
-                format_func=show.distinct(titles).__getitem__,
-                width=520,
-            )
-            show.side_by_side(
-                experts=expertise.on_topic(topic, excluded), newcomers=expertise.newcomers(topic, excluded)
-            )
-            shown = list(dict.fromkeys([*expertise.leaders(topic, excluded), *expertise.promising(topic, excluded)]))
-            if shown:
-                person = pickers.one_person(visit, "The posts of", shown)
-                show.table(
-                    people.posts(expertise.posts_of(person, topic)[:6], 300),
-                    "posts",
-                    "Their best answers on this topic, or else their latest posts.",
-                )
+            by_subject(visit, expertise)
     if lacking.open:
         with lacking:
             show.view(expertise.shortage, "shortage")
-            show.view(expertise.directory(excluded), "topics")
+            links.view(visit, expertise.linked_directory(visit.excluded_people), "topics")
     if tail.open:
         with tail:
             show.side_by_side(tail=expertise.long_tail, quality=expertise.tail_quality)

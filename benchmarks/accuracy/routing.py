@@ -11,9 +11,13 @@ from benchmarks.accuracy.bench import Bench, cell
 from benchmarks.tables import print_table
 from seeklib import routing
 from seeklib.evaluation import ALL, sweep
-from seeklib.evaluation.ranking import COMMUNITY
+from seeklib.evaluation.experts import back_test
+from seeklib.evaluation.ranking import COMMUNITY, outcomes
+from seeklib.evaluation.setup import Run, Setup
+from seeklib.evaluation.statistics import compare
 from seeklib.evaluation.tasks import TASKS
 from seeklib.routing.blend.signals import PERSONAL
+from seeklib.text.meaning import SentenceModel
 
 ROUTING_SETS = ("physics", "lean", "urho3d")
 
@@ -48,6 +52,28 @@ def methods(bench: Bench) -> None:
     _by_set(bench, "routing", COMMUNITY, "mrr", methods=list(routing.METHODS))
 
 
+def meaning(bench: Bench) -> None:
+    """`blend` with and without a sentence model, on every test question; also for the best answer's author."""
+    with_model = {"meaning": SentenceModel(fetch=True).name, "vector_store": bench.scratch / "vectors"}
+    runs = {"blend": Run("blend"), "blend --meaning": Run("blend", with_model), "recent-answers": Run("recent-answers")}
+    for name in ROUTING_SETS:
+        corpus = seeklib.load(bench.data / name)
+        setup = Setup(questions=len(corpus.posts))
+        cases = {label: outcomes(corpus, setup, run, (COMMUNITY,))[COMMUNITY] for label, run in runs.items()}
+        table = compare(cases, ("mrr", "best_mrr", "hit@10", "recall@100", "cold_recall@100"))
+        table[name] = table.apply(cell, axis=1)
+        print_table(table.pivot(index="method", columns="metric", values=name).rename_axis(name).reset_index())
+
+
+def experts(bench: Bench) -> None:
+    """The share of those listed for a topic who gave a good answer on it in the next period."""
+    columns = {}
+    for name in ROUTING_SETS:
+        table = back_test(seeklib.load(bench.data / name))
+        columns[name] = table[table.metric == "delivered"].set_index(["list", "label"]).apply(cell, axis=1)
+    print_table(pd.DataFrame(columns).reset_index())
+
+
 def protocols(bench: Bench) -> None:
     """Each paper's comparison under its own protocol."""
     for task in ("timely", "foci", "experts", "wait"):
@@ -70,4 +96,4 @@ def lightfm(bench: Bench) -> None:
     print_table(pd.DataFrame(rows))
 
 
-TABLES = (route, methods, protocols, ablation, lightfm)
+TABLES = (route, meaning, experts, methods, protocols, ablation, lightfm)
