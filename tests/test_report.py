@@ -37,7 +37,7 @@ def named():
 
 
 def test_a_default_report_names_and_quotes_nobody(named):
-    page = built(named)
+    page = built(named, sections=list(report.SECTIONS))
     assert all(f"<h2>{title}</h2>" in page for title in report.SECTIONS) and named.digest in page
     assert not re.findall(r"(?i)(?:zqid|zqpost|xanthip|quorblat|so quotable|What about the)", page)
     key = Analysis(named).display_for(pseudonyms=True).key()
@@ -50,7 +50,9 @@ def test_real_names_bring_quotations_and_links(named):
 
 
 def test_sections_without_data_are_left_out():
-    page = built(Corpus(planted.posts(("1", "ann", 0, "Hello"), ("2", "bob", 9, "Hello?"))))
+    page = built(
+        Corpus(planted.posts(("1", "ann", 0, "Hello"), ("2", "bob", 9, "Hello?"))), sections=list(report.SECTIONS)
+    )
     assert re.findall("<h2>(.*?)</h2>", page) == ["Main findings", "Community health", "How this was made"]
 
 

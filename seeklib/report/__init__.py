@@ -1,163 +1,49 @@
-"""One self-contained HTML file for people who do not code."""
+"""One self-contained HTML file for people who do not code: to read, check, present and print."""
 
-import html
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from importlib.resources import files
-from string import Template
 
 import pandas as pd
-import plotly.graph_objects as go
-import plotly.io
-from plotly.offline import get_plotlyjs
 
-from seeklib import __version__, evaluation
+from seeklib import __version__
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
-from seeklib.base.phrases import counted, day, duration
+from seeklib.base.phrases import counted, listed
 from seeklib.base.progress import Progress, silent, track
-from seeklib.community import inbox
-from seeklib.views import TABLE_STYLE, View, campaign, overview, table_html
-from seeklib.views import evaluation as reliability
+from seeklib.report import document, evidence, starts
+from seeklib.report.document import Finding
+from seeklib.report.pins import Pin, as_shown, is_outdated, rebuild
+from seeklib.report.starts import SECTIONS
+from seeklib.views import View, overview
 from seeklib.views.display import Display
-from seeklib.views.experts import Expertise
 
-QUESTIONS_LISTED, ACCOUNTS_LISTED = 15, 15
-_TEMPLATE = {
-    "layout": {
-        "font": {"family": "system-ui, sans-serif", "color": "#1d2733"},
-        "xaxis": {"gridcolor": "#e6e9ed"},
-        "yaxis": {"gridcolor": "#e6e9ed"},
-    }
-}
+_NOT_QUOTED = "(not quoted)"
 
 
-def _available(*builders: Callable[[], View]) -> Iterator[View]:
-    for build in builders:
-        with suppress(SeeklibError):
-            yield build()
+class _Unquoting(Display):
+    """The pages quote posts with the names replaced. In a file that is sent on, a search would undo that."""
+
+    def __init__(self, display: Display) -> None:
+        vars(self).update(vars(display))
+
+    def quote(self, text: str, most: int = 400) -> str:
+        return _NOT_QUOTED
 
 
-def _health(analysis: Analysis, display: Display) -> Iterator[View]:
-    corpus = analysis.corpus
-    # With no replies in the data, "0% were answered" would describe the collection and not the community.
-    if len(analysis.history.answers):
-        yield from (overview.outcomes(corpus), overview.waits(corpus), overview.concentration(display))
-    yield overview.activity(corpus)
+def _finding(analysis: Analysis, display: Display, pin: Pin) -> Finding:
+    view = rebuild(analysis, analysis.computed(_Unquoting, display) if display.hidden else display, pin)
+    if view.table is not None:
+        table = view.table.loc[:, ~view.table.eq(_NOT_QUOTED).all() | view.table.empty]
+        view = replace(view, table=table)
+    # The headline was written beside the page's view, whose quotations can hold numbers.
+    outdated = bool(pin.headline) and is_outdated(pin, rebuild(analysis, display, pin))
+    return Finding(as_shown(pin, display), view, evidence.unfolded(display, pin.view, view), outdated)
 
 
-def _expertise(analysis: Analysis, display: Display) -> Expertise:
-    if analysis.history.answers.empty:
-        raise SeeklibError(overview.why_no_answers(analysis.corpus))
-    return Expertise(analysis.router("experts").ranker, display)  # type: ignore[arg-type]
-
-
-def _open_questions(analysis: Analysis, display: Display) -> Iterator[View]:
-    if analysis.history.answers.empty:
-        return
-    router, days = analysis.router(), inbox.recent_days(analysis.history)
-    questions = analysis.open_questions(router)
-    plan = analysis.plan(router, questions)
-    if plan.questions.empty:
-        return
-    shown = plan.questions.head(QUESTIONS_LISTED)
-    subjects = [
-        ", ".join(dict.fromkeys(filed.split()[:4])) for filed in shown.channel.fillna("") + " " + shown.tags.fillna("")
-    ]
-    if display.hidden and not all(subjects):  # with neither text nor tags, the rows would say nothing of the questions
-        expertise = _expertise(analysis, display)
-        topics = expertise.question_topics[expertise.ranker.rows.searchsorted(shown.index)]
-        subjects = [subject or expertise.names[topic] for subject, topic in zip(subjects, topics, strict=True)]
-    columns = {
-        "Asked": [day(time) for time in shown.asked_at],
-        "Question": None if display.hidden else [display.quote(text, 160) for text in shown.text],
-        "Subject": list(map(display.words, subjects)) if display.hidden else None,
-        "Waiting": shown.waited_minutes.map(duration).to_numpy(),
-        "Whom to ask": [
-            f"Assigned to {display.names([person])[0]}"
-            if pd.notna(person)
-            else ", ".join(display.of(plan.chosen.person[plan.chosen.row == row]))
-            for row, person in shown.assigned_to.items()
-        ],
-        "Link": None if display.hidden else shown.url.to_numpy(),
-    }
-    count, taken = len(plan.questions), plan.questions.assigned_to.count()
-    finding = (
-        f"{counted(count, 'question')} from the last {days} days of the data "
-        f"{'has' if count == 1 else 'have'} no reply yet"
-    )
-    finding += f"; {taken:,} of them {'is' if taken == 1 else 'are'} assigned." if taken else "."
-    reading = (
-        f"The {len(shown)} most overdue, compared with how long such a question usually waits. "
-        if count > len(shown)
-        else ""
-    )
-    reading += "Rhetorical and dismissed questions are left out"
-    reading += f", and nobody is suggested more than {counted(analysis.cap, 'time')}." if analysis.cap else "."
-    yield View(finding, table=pd.DataFrame(columns).dropna(axis=1, how="all"), reading=reading)
-
-
-def _advocates(analysis: Analysis, display: Display) -> Iterator[View]:
-    # Without a label or a named campaign, there is no ground for calling anyone an advocate.
-    if not (analysis.labels("advocates").label.any() or analysis.campaign.terms):
-        return
-    finder = analysis.finder()
-    leading = finder.ranking().head(ACCOUNTS_LISTED)
-    listed = campaign.ranking(finder, display, leading)
-    reading = [f"The {len(leading)} highest scores, from 0 to 1.", listed.reading, *finder.notes[finder.is_lead :]]
-    yield replace(listed, reading=" ".join(reading))
-    with suppress(SeeklibError):
-        contrast = campaign.Contrast(finder)
-        yield from _available(contrast.effects, partial(contrast.words, display), contrast.reposting)
-    yield from _available(partial(campaign.tie_map, finder, display))
-
-
-def _reliability(analysis: Analysis, display: Display) -> Iterator[View]:
-    checks = {
-        "routing": ("blend", "recent-answers", "most-answers"),
-        "wait": ("default", "median"),
-        "advocates": ("blend", "bag-of-words"),
-        "rhetorical": ("blend", "bag-of-words"),
-    }
-    about = {
-        "routing": "Suggested responders were tested on the latest fifth of the questions, "
-        "knowing only what came before each.",
-        "wait": "Waits were tested on the same questions. Treat an expected wait as a rough guide.",
-        "advocates": "This measures agreement with the labels, which can themselves be wrong.",
-        "rhetorical": "Rhetorical questions are left out of the open ones only where the model is confident.",
-    }
-    for task, methods in checks.items():
-        with suppress(SeeklibError):
-            settings = analysis.settings.get("blend", {}) if task == "routing" else {}
-            table = analysis.evaluated(evaluation.evaluate, task, methods=methods, settings=settings)
-            yield View(reliability.headline(task, table), reading=about[task])
-
-
-SECTIONS: dict[str, Callable[[Analysis, Display], Iterator[View]]] = {
-    "Community health": _health,
-    "Who answers what": lambda analysis, display: _available(
-        lambda: _expertise(analysis, display).directory(analysis.excluded_people)
-    ),
-    "Where experts are lacking": lambda analysis, display: _available(lambda: _expertise(analysis, display).shortage()),
-    "Open questions": _open_questions,
-    "Campaign advocates": _advocates,
-    "How far to trust this": _reliability,
-}
-_FINDINGS_TAKEN = {"Community health": 3, "Who answers what": 0, "Campaign advocates": 2}
-
-
-def _view_html(view: View, number: int) -> str:
-    body = "" if view.table is None else table_html(view.table)
-    if view.figure:
-        figure = go.Figure(view.figure).update_layout(template=_TEMPLATE, width=680)
-        body += plotly.io.to_html(
-            figure, {"displaylogo": False}, include_plotlyjs=False, full_html=False, div_id=f"chart{number}"
-        )
-    reading = f'<p class="aside">{html.escape(view.reading)}</p>' if view.reading else ""
-    kind = "chart" if view.table is None else "table"
-    return f"<figure class={kind}><h3>{html.escape(view.finding)}</h3>{body}{reading}</figure>"
+def _missing(display: Display, pin: Pin, error: SeeklibError) -> Finding:
+    cause = "" if display.hidden else f" {error}"  # a message can hold an id
+    view = View(f"The pinned view “{pin.view}” cannot be made from this data.{cause}")
+    return Finding(as_shown(pin, display), view, is_missing=True)
 
 
 def _digest(labels: pd.DataFrame) -> int:
@@ -186,29 +72,47 @@ def _provenance(analysis: Analysis, display: Display) -> pd.DataFrame:
 
 
 def build(
-    analysis: Analysis, real_names: bool = False, sections: Sequence[str] = tuple(SECTIONS), progress: Progress = silent
+    analysis: Analysis,
+    real_names: bool = False,
+    sections: Sequence[str] | None = None,
+    progress: Progress = silent,
+    pins: Sequence[Pin] | None = None,
+    title: str = "",
 ) -> str:
-    """Sections that the data cannot fill are left out. Unless `real_names`, nobody is named and no post is quoted."""
-    corpus, display = analysis.corpus, analysis.display_for(pseudonyms=not real_names)
-    steps = track(list(sections), progress, "Writing the report")
-    written = {title: list(SECTIONS[title](analysis, display)) for title in steps}
-    written = {title: views for title, views in written.items() if views}
-    findings = [view.finding for title, views in written.items() for view in views[: _FINDINGS_TAKEN.get(title, 1)]]
-    # A file can be called after a person.
-    title = html.escape("Community report" if display.hidden else f"Community report: {corpus.name}")
-    remarks = [overview.description(corpus), "This data is synthetic: no real person is in it." * corpus.synthetic]
-    remarks.append("People appear under pseudonyms, and no post is quoted." * display.hidden)
-    numbers = iter(range(10**6))
-    body = "".join(
-        f"<h2>{title}</h2>" + "".join(_view_html(view, next(numbers)) for view in views)
-        for title, views in written.items()
-    )
-    return Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
-        title=title,
-        table_style=TABLE_STYLE,
-        plotly=get_plotlyjs(),
-        remarks=html.escape(" ".join(remarks)),
-        findings="".join(f"<li>{html.escape(finding)}</li>" for finding in findings),
-        body=body,
-        provenance=table_html(_provenance(analysis, display)),
-    )
+    """The HTML of a report on these `pins`, or else on these of the `SECTIONS`, or else on the start that fits.
+
+    Unless `real_names`, nobody is named and no post is quoted. What the data cannot fill is left out of a start or a
+    section, but one of `pins` is mentioned.
+
+    >>> from seeklib import Corpus
+    >>> corpus = Corpus(pd.DataFrame({"author_id": ["ann", "bob"], "created_at": "2024-01-01", "text": "Hello"}))
+    >>> "<h1>Our week</h1>" in build(Analysis(corpus), pins=[Pin("writers")], title="Our week")
+    True
+    """
+    corpus = analysis.corpus
+    display = analysis.display_for(pseudonyms=not real_names)
+    kind = "Community report" if sections is not None else "Report"
+    if pins:
+        wanted = list(pins)
+    elif sections is not None:
+        if not set(sections) <= set(SECTIONS):
+            raise SeeklibError(f"The sections are {listed([repr(name) for name in SECTIONS])}.")
+        wanted = [pin for name in sections for pin in starts.section(name, *SECTIONS[name])]
+    else:
+        kind = starts.chosen(analysis)
+        wanted = starts.STARTS[kind](analysis)
+    findings = []
+    for pin in track(wanted, progress, "Writing the report"):
+        try:
+            findings.append(_finding(analysis, display, pin))
+        except SeeklibError as error:
+            if pins:
+                findings.append(_missing(display, pin, error))
+    remarks = [overview.description(corpus)]
+    if corpus.synthetic:
+        remarks.append("This data is synthetic: no real person is in it.")
+    if display.hidden:
+        remarks.append("Names are made up, and no post is quoted.")
+    else:
+        kind += f": {corpus.name}"  # a file can be called after a person
+    return document.render(title or kind, " ".join(remarks), findings, _provenance(analysis, display))

@@ -8,6 +8,7 @@ from functools import partial
 
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
+from seeklib.report import findings
 from seeklib.views import View, catalogue
 from seeklib.views.discovery import catalogue as discovered
 from seeklib.views.display import Display
@@ -41,6 +42,7 @@ def _discovered(name: str, analysis: Analysis, display: Display, settings: Mappi
 VIEWS: dict[str, Callable[[Analysis, Display, Mapping[str, str]], View]] = {
     **{name: partial(_browsed, name) for name in catalogue.VIEWS},
     **{name: partial(_discovered, name) for name in discovered.VIEWS},
+    **findings.VIEWS,
 }
 
 
