@@ -11,6 +11,7 @@ from seeklib.community.similar import SimilarQuestions
 from seeklib.text import meaning
 from seeklib.text.meaning import SentenceModel, VectorIndex, download_size
 from tests.planted import START, posts
+from tests.workspaces import store
 
 ROWS = [
     ("tyre", "ann", 0, "How do I mend a flat bicycle tyre?"),
@@ -141,3 +142,13 @@ def test_in_a_chat_a_name_and_a_word_are_no_subject():
     corpus = Corpus(posts(*rows, *[(f"a{n}", "bob", 10 * n + 1, "With dmesg.", f"q{n}") for n in (0, 1)]))
     corpus.formats = ["Slack"]
     assert [list(SimilarQuestions(corpus).answered_before(text).earlier_id) for text in texts] == [[], ["q1"]]
+
+
+def test_a_stored_community_remembers_matching_by_meaning(model, command):
+    store(Corpus(posts(*ROWS)))
+
+    def finds(*options):
+        question = "How do I repair a flat bike tyre?"
+        return "Use a patch." in command("ask", "club", question, "--method", "random", *options)[1]
+
+    assert [finds(), finds("--meaning"), finds(), finds("--no-meaning"), finds()] == [False, True, True, False, False]
