@@ -8,7 +8,10 @@ import pytest
 import seeklib
 from seeklib import Corpus
 from seeklib.analysis import Analysis
+from seeklib.community.search import search
 from seeklib.history import chat
+from seeklib.history.history import History
+from seeklib.history.ties import REPLY
 from seeklib.workspace import additions
 from seeklib.workspace.decisions import NO, YES, Decisions
 from tests.test_chat import LINKS, PEOPLE, talk
@@ -83,3 +86,10 @@ def test_held_corrections_reach_the_models_on_release_or_with_new_data():
     decisions.verdicts.set("backup", None)
     store(Corpus(talk(start=60, prefix="later")))
     assert asks(opened(community).corpus) == [True, True]
+
+
+def test_an_inferred_reply_is_a_tie_and_is_marked_in_a_search(export):
+    corpus = seeklib.load(export)
+    events = corpus.derived(History).tie_events()
+    assert set(corpus.posts.post_id.take(events.post[events.kind == REPLY])) == set(LINKS)
+    assert set(search(corpus).query("reply_inferred").post_id) == set(LINKS)

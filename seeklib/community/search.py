@@ -170,7 +170,7 @@ def post_table(corpus: Corpus, rows: Array) -> pd.DataFrame:
     carried = originals.set_axis(reposts.index).fillna(reposts.target_id).fillna(reposted_handles(reposts.text))
     posts = posts.assign(name=corpus.names(posts.author_id), reposted_author=carried.reindex(posts.index).astype("str"))
     columns = ["post_id", "created_at", "author_id", "name", "kind", "text", "is_question", "reply_to", "repost_of"]
-    return posts[[*columns, "reposted_author", "channel", "tags", "url"]]
+    return posts[[*columns, "reply_inferred", "reposted_author", "channel", "tags", "url"]]
 
 
 def thread_starts(corpus: Corpus) -> Array:

@@ -25,7 +25,7 @@ def tie_events(corpus: Corpus, people: People, authors: Array, parents: Array, m
     posts = corpus.posts.iloc[: len(authors)]
     given = corpus.ties
     is_repost = (posts.kind == "repost").to_numpy()
-    direct = np.flatnonzero(posts.kind != "post")
+    direct = np.flatnonzero((posts.kind != "post") | posts.reply_inferred)
     times = seconds(posts.created_at)
     target = np.full(len(posts), -1, np.int32)
     originals = positions(posts.repost_of, posts.post_id)[direct]

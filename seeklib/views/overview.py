@@ -36,7 +36,10 @@ _WAITS_IN_DAYS = {"same day": 1_440, "next day": 2_880, "2–7 days": 11_520, "o
 def description(corpus: Corpus) -> str:
     summary, times = corpus.derived(Corpus.summary), corpus.posts.created_at.dropna()
     span = f", from {day(times.iloc[0])} to {day(times.iloc[-1])}" if len(times) else ""
-    return f"{counted(summary['posts'], 'post')} by {counted(summary['authors'], 'person', 'people')}{span}."
+    size = f"{counted(summary['posts'], 'post')} by {counted(summary['authors'], 'person', 'people')}{span}."
+    if inferred := int(corpus.posts.reply_inferred.sum()):
+        size += f" Replies include {inferred:,} inferred from the flow of the chat, and some of those will be wrong."
+    return size
 
 
 def why_no_answers(corpus: Corpus) -> str:
@@ -83,6 +86,8 @@ def outcomes(corpus: Corpus, period: Period = ALL_TIME) -> Traced:
         f"else; {counts['open']:,} {'is' if counts['open'] == 1 else 'are'} still open."
     )
     reading = "Only replies that are in the data count."
+    if corpus.posts.reply_inferred.any():
+        reading = "Inferred replies count too, and a follow-up question counts as one of its own."
     if too_recent := len(asked) - len(states):
         reading += f" Left out: {counted(too_recent, 'question')} too recent to judge."
         last = corpus.posts.created_at.iloc[states.index[-1]]
