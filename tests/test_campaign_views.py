@@ -133,3 +133,8 @@ def test_posting_together_is_a_tie_and_carries_a_label():
     view = campaign.tie_map(finder, Display(corpus))
     assert "Of these, 4 post the same things together" in view.finding
     assert sorted(label.text for label in view.figure.layout.annotations) == RING
+
+
+def test_each_view_is_made_from_its_name():
+    finder = AdvocateFinder().fit(CORPUS, TRUTH)
+    assert len({view(Display(CORPUS), finder).finding for view in campaign.VIEWS.values()}) == len(campaign.VIEWS)

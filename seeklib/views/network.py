@@ -46,8 +46,8 @@ class Network:
     Its optional columns are `group` (a key of `groups`), `weight` (the heaviest are larger, and named first), `note`
     (shown on hovering), `highlighted` (ringed and named before all others) and `badge` (a rank, in a highlighted dot).
     `ties` has weights, in the order of `nodes`. `groups` has names, in the order of their colours. If some are `lit`,
-    they all differ in colour and the rest fade. Scattered groups are better named in a `legend` than in place.
-    Labels do not overlap at `width` pixels or more. All text is plain.
+    they all differ in colour and the rest fade. Groups that `lie_apart` are named at their edge, and scattered
+    ones are better named in a `legend`. Labels do not overlap at `width` pixels or more. All text is plain.
 
     >>> nodes = pd.DataFrame({"x": [0, 1], "y": [0, 1], "name": ["Ann", "Bo"]}, index=[7, 9])
     >>> Network(nodes, Matrix([[0, 3], [0, 0]])).view("Ann knows Bo.").figure.data[-1].customdata
@@ -109,7 +109,7 @@ class Network:
         grades = np.ones(len(drawn))
         if len(np.unique(pairs.data)) > 1:
             grades = np.ceil(3 * np.sqrt(pairs.data[drawn] / pairs.data.max()))
-        opacity = np.clip(5 / max(len(drawn), 1) ** 0.5, 0.3, 0.6)
+        opacity = np.clip(5 / max(len(drawn), 1) ** 0.5, 0.3, 0.45)
         lines = []
         for grade in np.unique(grades):
             x, y = ends[drawn[grades == grade]].reshape(-1, 2).T
@@ -118,7 +118,10 @@ class Network:
         if len(drawn) == pairs.nnz:
             return lines, ""
         kind = "strongest" if pairs.data.min() < pairs.data.max() else "shortest"
-        return lines, f"Of the {pairs.nnz:,} ties among them, the {len(drawn):,} {kind} are drawn."
+        left_out = f"Of the {pairs.nnz:,} ties among them, the {len(drawn):,} {kind} are drawn"
+        if kind == "strongest" and np.count_nonzero(pairs.data >= pairs.data[drawn].min()) > len(drawn):
+            left_out += ", and of equal ones the shortest"
+        return lines, f"{left_out}."
 
     def _dots(self, nodes: pd.DataFrame, group: Hashable) -> go.Scatter:
         marker = {
@@ -216,7 +219,8 @@ class _Board:
         text = _shortened(text)
         half = np.array([_LETTER * len(text) + extra, _LINE + extra / 6]) / 2
         anchor = ((x, y) - self._corner) * self._scale
-        sides = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]) * (half + gap)
+        outward = np.where(anchor < self._size / 2, -1, 1)  # where fewer ties run
+        sides = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)]) * outward * (half + gap)
         free = [
             centre
             for centre in (anchor + sides).clip(half, self._size - half)

@@ -45,7 +45,7 @@ def panels(names: Sequence[str]) -> go.Figure:
     room = [[{"t": 0.22 / rows} for _ in range(_COLUMNS)] for _ in range(rows)]
     make_subplots(rows, _COLUMNS, specs=room, subplot_titles=titles, vertical_spacing=0.06, figure=figure)
     figure.update_annotations(font_size=13)
-    return figure.update_layout(legend={"y": -0.08, "yanchor": "top"})
+    return figure.update_layout(legend={"y": -0.08, "yanchor": "top", "itemsizing": "constant"})
 
 
 def cell(place: int) -> dict[str, int]:

@@ -160,5 +160,5 @@ def comparison(visit: Visit, discoveries: Discoveries) -> None:
             st.selectbox(label, titles, format_func=titles.__getitem__, **navigation.in_address(name, pair[-1].number))
             parts.view(visit, "card", pair[-1])
     parts.view(visit, "distinct words", *pair)
-    parts.beside(visit, ("shared accounts", "compared sites"), *pair)
+    parts.beside(visit, ("shared accounts", "compared sites") if kind == "campaign" else ("compared sites",), *pair)
     parts.view(visit, "compared strategies", *pair)

@@ -1,6 +1,7 @@
 """The map of camps, and labelling the accounts of a camp or a region."""
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from seeklib.advocacy.discovery.found import Discoveries, Found
@@ -8,6 +9,7 @@ from seeklib.base.phrases import counted
 from seeklib.ui import actions, links, reader, renaming, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit
+from seeklib.views import View
 from seeklib.views.campaign.wording import campaign_title
 from seeklib.views.discovery import camps as views
 from seeklib.workspace.decisions import NO, YES
@@ -24,16 +26,31 @@ def section(visit: Visit, discoveries: Discoveries) -> None:
         _accounts(visit, discoveries, camp.model.map.query(f"camp == {camp.number}"), "in this camp")
         parts.in_full(visit, camp)
         return
-    key = visit.key("map of camps")
-    show.view(parts.made(visit, "map of camps", *camps), key, "rerun")
+    points = _drawn_around(visit, parts.made(visit, "map of camps", *camps))
     placed = camps[0].model.map
-    points = st.session_state[key].selection.points if key in st.session_state else []
-    region = placed[placed.index.isin([point.get("customdata") for point in points])]
+    region = placed[placed.index.isin(points)]
     if len(region):
-        _accounts(visit, discoveries, region, "in the region that you drew")
+        _accounts(visit, discoveries, region, "with a dot in that region")
     else:
         show.text("Draw around a region of the map, or open a camp below, to list its accounts and label them.")
     parts.listing(visit, "camps", camps, size=15)
+
+
+def _drawn_around(visit: Visit, view: View) -> list[int]:
+    """Draws the map, and gives the `customdata` of the dots in the lasso, which `show.view` does not offer."""
+    show.finding(view.finding)
+    figure = go.Figure(view.figure).update_layout(margin_t=90, height=620)  # the page cuts off a chart's top strip
+    tools = {"displaylogo": False, "modeBarButtons": [["lasso2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]]}
+    chart = st.plotly_chart(
+        figure,
+        key=visit.key("map"),
+        config=tools,
+        on_select="rerun",
+        selection_mode=("points", "lasso"),
+        alt=view.finding,
+    )
+    show.aside(view.reading)
+    return [point["customdata"] for point in chart.selection.points if "customdata" in point]
 
 
 def _accounts(visit: Visit, discoveries: Discoveries, accounts: pd.DataFrame, where: str) -> None:

@@ -36,9 +36,7 @@ def camp_map(display: Display, *camps: Found) -> Traced:
     if unplaced := len(model.accounts) - len(model.map):
         reading += f" Left out for sharing too little with others: {counted(unplaced, 'account')}."
     groups = {camp.number: title(display, camp) for camp in camps}
-    view = Network(nodes, groups=groups, lie_apart=True, most_names=0, width=900, height=560).view(
-        finding, reading, dragmode="lasso"
-    )
+    view = Network(nodes, groups=groups, most_names=0, width=900, height=560).view(finding, reading, dragmode="lasso")
     return Traced(view.finding, view.figure, reading=view.reading)
 
 

@@ -74,6 +74,8 @@ def starters(display: Display, found: Found) -> Traced:
 
 def pushers(display: Display, found: Found) -> Traced:
     """The accounts with the most posts."""
+    if not (found.accounts.posts > 1).any():
+        raise SeeklibError("No account posted more than once.")
     return posts.writers(display, behind(display, found))
 
 

@@ -106,6 +106,6 @@ def strategies(display: Display, one: Found, other: Found, word_lists: WordLists
         reading += f" Of a group above {MOST_COMPARED:,}, that many are drawn at random."
     sides = [
         Side(title(display, side), colour, everyone, own)
-        for side, colour, own in zip((one, other), (ORANGE, BLUE), rows, strict=True)
+        for side, colour, own in zip((one, other), (BLUE, ORANGE), rows, strict=True)
     ]
     return Traced(finding, dots(display, sides), reading=reading)

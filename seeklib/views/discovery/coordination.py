@@ -107,9 +107,15 @@ def network(display: Display, group: Found) -> Traced:
         f"{by_chance(total.expected)}."
     )
     picture = Network(
-        nodes.set_axis(display.history.people.numbers(accounts.id)), ties, most_names=16, width=440, height=400
+        nodes.set_axis(display.history.people.numbers(accounts.id)),
+        ties,
+        most_names=16 if len(nodes) < 40 else 6,
+        width=440,
+        height=400,
     )
-    view = picture.view(finding, "A line is a linked pair, thicker the more often they met.")
+    view = picture.view(
+        finding, "A line is a linked pair, thicker the more often they met. Each pair's times are counted."
+    )
     return Traced(view.finding, view.figure, reading=view.reading, behind=behind(display, group))
 
 
