@@ -153,8 +153,9 @@ def test_same_minute_posts():
         ("7", "b", 20, "Thanks"),
     ]
     accounts = AdvocateFinder().fit(Corpus(planted.posts(*rows))).accounts
-    assert accounts.same_minute.of(0).sort_values("row")[["other", "what", "seconds"]].to_numpy().tolist() == [
+    assert accounts.matches.of(0).sort_values(["row", "other"])[["other", "what", "seconds"]].to_numpy().tolist() == [
         [1, "link", 54],
+        [2, "link", 120],
         [2, "text", 60],
     ]
     assert accounts.activity.echoed_posts.to_dict() == {"a": 2, "b": 1, "c": 1}

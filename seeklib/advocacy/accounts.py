@@ -26,12 +26,12 @@ MOST_CELLS = 3 * 10**8
 """Accounts times terms: with very many accounts, fewer terms are kept."""
 
 
-def _coordination(corpus: Corpus) -> Matrix:
-    return Coordination().fit(corpus).ties
+def _coordination(corpus: Corpus) -> Coordination:
+    return Coordination().fit(corpus)
 
 
-def _same_minute(corpus: Corpus) -> Matches:
-    return Matches(corpus.derived(History), MINUTE)
+def _matched_within_a_minute(corpus: Corpus) -> Array:
+    return Matches(corpus.derived(History), MINUTE).matched
 
 
 class Accounts(DerivedCache):
@@ -178,12 +178,12 @@ class Accounts(DerivedCache):
     @cached_property
     def coordinated(self) -> Matrix:
         """Row i, column j: how often the two posted the same thing together, at any date, if beyond chance."""
-        return self.history.corpus.derived(_coordination)[self.people][:, self.people]
+        return self.history.corpus.derived(_coordination).ties[self.people][:, self.people]
 
     @property
-    def same_minute(self) -> Matches:
-        """The posts that any other account matched within a minute, whether by chance or not."""
-        return self.history.corpus.derived(_same_minute)
+    def matches(self) -> Matches:
+        """The posts that any other account matched within coordination's window, whether by chance or not."""
+        return self.history.corpus.derived(_coordination).matches
 
     @cached_property
     def activity(self) -> pd.DataFrame:
@@ -197,6 +197,6 @@ class Accounts(DerivedCache):
             "campaign_posts": total(self.on_topic[self.rows]),
             "repost_share": total(self.is_repost) / total(),
             "times_reposted": self.ties(REPOST).sum(axis=0).astype(int),
-            "echoed_posts": total(np.isin(self.rows, self.same_minute.matched)),
+            "echoed_posts": total(np.isin(self.rows, self.history.corpus.derived(_matched_within_a_minute))),
         }
         return pd.DataFrame(columns, self.ids)

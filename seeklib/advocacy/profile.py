@@ -66,7 +66,7 @@ class AccountProfile:
 
     def echoes(self) -> pd.DataFrame:
         """As `Matches.of`, commonest partner first. `times` counts this account's posts that the partner matched."""
-        pairs = self.accounts.same_minute.of(self.accounts.people[self.row])
+        pairs = self.accounts.matches.of(self.accounts.people[self.row])
         pairs = pairs[pairs.row.isin(self.posts)]
         pairs = pairs.assign(times=pairs.groupby("other").row.transform("nunique"))
         return pairs.sort_values(["times", "other", "seconds"], ascending=[False, True, True])

@@ -134,12 +134,12 @@ def marked_posts(visit: Visit, shown: Profile, count: int, strategy: str = "") -
 
 
 def _evidence(visit: Visit, shown: Profile) -> None:
-    why, posts, company, echoes = show.tabs("Why this score", "Posts", "Ties and sites", "Same-minute posts")
+    why, posts, company, echoes = show.tabs("Why this score", "Posts", "Ties and sites", "Matching posts")
     views = {
         why: {"drivers": shown.drivers, "strategies": shown.strategies},
         posts: {"timeline": shown.timeline},
         company: {"closest ties": shown.ties, "sites": shown.sites},
-        echoes: {"same-minute posts": shown.echoes},
+        echoes: {"matching posts": shown.echoes},
     }
     tab = next(tab for tab in views if tab.open)
     with tab:

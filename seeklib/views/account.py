@@ -15,7 +15,6 @@ from seeklib.advocacy.strategies import LABELS
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, percent
 from seeklib.community.search import Search
-from seeklib.numerics.arrays import MINUTE
 from seeklib.text.lexicons import CATEGORIES
 from seeklib.text.terms import stemmer, tokens
 from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, View, bars, chart, pushes
@@ -147,9 +146,9 @@ class Profile:
         return Traced(finding, table=table, reading=reading, links=links)
 
     def echoes(self) -> View:
-        """The accounts that matched its posts within a minute."""
+        """The accounts that matched its posts close in time."""
         pairs = self.matches
-        close = within(self.history, MINUTE)
+        close = within(self.history, self.accounts.matches.window)
         if pairs.empty:
             return View(f"No other account posted the same link, repost or wording as this one {close}.")
         top = pairs.drop_duplicates("other").head(5)

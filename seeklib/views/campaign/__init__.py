@@ -17,7 +17,7 @@ VIEWS: dict[str, Callable[..., View]] = {
     "reposted": lambda display, finder: Contrast(finder).reposted(),
     "targeting": lambda display, finder: Contrast(finder).targeting(),
     "strategy tests": lambda display, finder: Contrast(finder).tests(),
-    "network": lambda display, finder, camps=(): tie_map(finder, display, camps),
+    "network": lambda display, finder, *camps: tie_map(finder, display, camps),
 }
 """By name. Each takes a `Display` and the `Analysis.finder` of a campaign, whose `ranking` has the rows behind it."""
 
