@@ -14,7 +14,6 @@ from seeklib.routing.router import Router
 from seeklib.ui import links, navigation, pickers, reader, show
 from seeklib.ui.frame import Visit
 from seeklib.views import rhetoric
-from seeklib.views.account import Profile
 
 POSTS_SHOWN = 5
 
@@ -51,25 +50,6 @@ def posts_of_one(visit: Visit, router: Router, question: Question, people: Array
     """`responder_posts` for the one of `people` that the visitor picks."""
     if len(people):
         responder_posts(visit, router, question, pickers.one_person(visit, "The posts behind", people))
-
-
-def account(profile: Profile) -> None:
-    why, posts, company, echoes = show.tabs("Why this score", "Posts", "Ties and sites", "Same-minute posts")
-    if why.open:
-        with why:
-            show.view(profile.drivers, "drivers")
-            show.view(profile.strategies, "strategies")
-    if posts.open:
-        with posts:
-            show.view(profile.timeline, "timeline")
-            st.html(profile.marked_posts())
-    if company.open:
-        with company:
-            show.view(profile.ties, "closest ties")
-            show.view(profile.sites, "sites")
-    if echoes.open:
-        with echoes:
-            show.view(profile.echoes, "same-minute posts")
 
 
 def _motivations(corpus: Corpus, detector: RhetoricDetector, hashtags: tuple[str, ...]) -> pd.DataFrame:
