@@ -4,6 +4,7 @@ import streamlit as st
 
 from seeklib.base.phrases import day
 from seeklib.community.search import Search
+from seeklib.report.pins import Pin
 from seeklib.ui import filters, jobs, links, navigation, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import overview, posts, trends
@@ -12,7 +13,7 @@ from seeklib.views import overview, posts, trends
 def what_changed(visit: Visit, wanted: Search) -> None:
     changed = visit.computed(trends.what_changed, visit.display, wanted)
     unit, steps = visit.corpus.derived(trends.steps_of, wanted.period)
-    show.finding(changed.finding)
+    show.finding(changed.finding, Pin("changes", wanted.settings()))
     rows = list(changed.table.itertuples())  # type: ignore[union-attr]
     for column, row, target in zip(st.columns(len(rows)), rows, changed.links["Now"], strict=True):
         trend = steps[row.Index][steps.complete].dropna().round(2)
@@ -48,7 +49,7 @@ def questions(visit: Visit, wanted: Search) -> None:
 
 def volume(visit: Visit, wanted: Search) -> None:
     if wanted != Search():
-        show.finding(visit.computed(posts.summary, visit.display, wanted))
+        show.finding(visit.computed(posts.summary, visit.display, wanted), Pin("matches", wanted.settings()))
     links.named(visit, "timeline", wanted)
     links.side_by_side(visit, wanted, "writers", "tags", "sites")
 

@@ -5,22 +5,16 @@ import streamlit as st
 from seeklib import evaluation
 from seeklib.analysis import tuned_method
 from seeklib.evaluation.metrics import METRICS
-from seeklib.evaluation.postulates import timeliness
 from seeklib.evaluation.tasks import TASKS
-from seeklib.ui import evidence, show
+from seeklib.report.subjects.tested import RIVALS, Tested
+from seeklib.ui import evidence, links, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.pickers import remembered
-from seeklib.views import evaluation as views
-from seeklib.views import overview
-from seeklib.views.tuning import AFFECTS, described, settings_tried
+from seeklib.views.tuning import AFFECTS, described
 
-RIVALS = {"routing": "recent-answers", "foci": "aardvark", "experts": "experts-no-graph"}
-QUICK: dict[str, dict[str, Any]] = {
-    "routing": {"questions": 500},
-    "timely": {"questions": 500},
-    "foci": {"questions": 300},
-}
-"""Grids and curves fit many models, so they test on fewer questions."""
+
+def tested(visit: Visit, task: str, weights: dict[str, Any], **more: str) -> Tested:
+    return Tested(visit, visit.display, Tested.settings_of(visit, task, weights) | more)
 
 
 def comparison(visit: Visit, task: str) -> None:
@@ -35,11 +29,12 @@ def comparison(visit: Visit, task: str) -> None:
         elif settings:
             show.text(f"With your setting: {described(settings)}.")
             st.button("Back to the default", on_click=visit.adopt, args=(method, None), type="tertiary")
-    table = visit.evaluated(evaluation.evaluate, task, settings=settings)
+    subject = tested(visit, task, settings)
+    table = subject.table
     if trial:
         with controls:
             offer_trial(visit, task, settings)
-    show.finding(views.headline(task, table))
+    links.pinned(visit, subject, "headline")
     if "blend" in set(table.method):
         show.aside("Blend is seeklib's own method, which the other pages use. It learns from this data what counts.")
     protocols = list(table.protocol.unique())
@@ -47,10 +42,11 @@ def comparison(visit: Visit, task: str) -> None:
         protocol = st.selectbox("Tested on", protocols, format_func=str.capitalize, width=280)
         metrics = [name for name in TASKS[task].protocols[protocol] if "chance" not in name and name != "in_range"]
         metric = st.selectbox("Measure", metrics, format_func=lambda name: METRICS[name].label, width=220)
-    show.view(views.comparison(table, metric, protocol), "comparison")
-    show.view(views.scores(table, protocol), "scores")
+    links.pinned(visit, tested(visit, task, settings, protocol=protocol, metric=metric), "comparison")
+    subject = tested(visit, task, settings, protocol=protocol)
+    links.pinned(visit, subject, "scores")
     if task in RIVALS:
-        show.view(views.breakdown(table, protocol, RIVALS[task]), "by group")
+        links.pinned(visit, subject, "by group")
 
 
 def offer_trial(visit: Visit, task: str, settings: dict[str, Any]) -> None:
@@ -74,7 +70,8 @@ def tuning(visit: Visit, task: str) -> None:
         if len(grids) > 1
         else next(iter(grids))
     )
-    sweep = visit.evaluated(evaluation.sweep, task, grid=grids[name], **QUICK.get(task, {}))
+    subject = tested(visit, task, settings, grid=name)
+    sweep = subject.sweep
 
     def adopt() -> None:
         place = show.clicked("grid")
@@ -85,7 +82,7 @@ def tuning(visit: Visit, task: str) -> None:
         else:
             st.toast("That setting did no better than the default, so it was not adopted.")
 
-    show.view(settings_tried(sweep, settings), "grid", on_click=adopt)
+    links.pinned(visit, subject, "grid", on_click=adopt)
     if settings:
         show.text(f"Adopted: {described(settings)}. It applies to {AFFECTS[task]}.")
     elif sweep.better:
@@ -101,8 +98,9 @@ def tuning(visit: Visit, task: str) -> None:
 
 
 def curve(visit: Visit, task: str) -> None:
-    table = visit.evaluated(evaluation.learning_curve, task, **QUICK.get(task, {}))
-    show.view(views.curve(table), "curve")
+    subject = tested(visit, task, {})
+    table = subject.curve
+    links.pinned(visit, subject, "curve")
     show.downloads(table, "learning curve")
 
 
@@ -110,9 +108,8 @@ def postulates(visit: Visit, task: str) -> None:
     if task == "rhetorical":
         evidence.motives(visit)
         return
-    tested = visit.fitted(timeliness)
-    show.view(views.postulates(tested), "postulates")
-    show.view(lambda: overview.reply_counts(visit.corpus), "replies")
+    for name in ("postulates", "replies"):
+        links.pinned(visit, tested(visit, task, {}), name)
 
 
 with frame(

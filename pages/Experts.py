@@ -1,18 +1,20 @@
-from typing import cast
+import json
+from dataclasses import replace
 
 import streamlit as st
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.answering import Expert
 from seeklib.routing.experts.model import Experts
 from seeklib.ui import links, pickers, reader, renaming, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.views.experts import POSTS_LINKED, Expertise
 from seeklib.views.overview import why_no_answers
-from seeklib.workspace import names
 
 
-def settings(visit: Visit) -> Expertise:
+def settings(visit: Visit) -> dict[str, str]:
     with st.expander("Topics, and the paper's own scores (GRLM)"):
         own = st.toggle("Rank by GRLM's own scores", **pickers.remembered(visit, "own scores", False))
         left, right = st.columns(2, gap="large")
@@ -23,10 +25,7 @@ def settings(visit: Visit) -> Expertise:
             steps = (0, 0.01, 0.1, 1, 10, 100, 1000)
             pull = pickers.weight_slider(visit, label, "experts", "lambda_w", Experts.lambda_w, steps)
         show.aside("Moving a slider finds the topics anew.")
-    grlm = cast(Experts, visit.router("experts", k=int(k), lambda_w=pull).ranker)
-    ranker = grlm if own else visit.router().ranker
-    show.notes(ranker.notes)
-    return visit.computed(Expertise, grlm, visit.display, ranker, names.given(visit.decisions, "topic"))
+    return {"weights": json.dumps({"k": int(k), "lambda_w": pull}), "own scores": "yes" if own else ""}
 
 
 def choice(visit: Visit, expertise: Expertise) -> int | str:
@@ -59,7 +58,8 @@ def about_topic(visit: Visit, expertise: Expertise, topic: int) -> None:
                 renaming.box(visit, "topic", expertise.marks[topic], expertise.names[topic])
 
 
-def by_subject(visit: Visit, expertise: Expertise) -> None:
+def by_subject(visit: Visit, expert: Expert) -> None:
+    expertise = expert.expertise
     chosen = choice(visit, expertise)
     subject, title = expertise.subject(chosen)
     if not len(subject.questions):
@@ -67,13 +67,14 @@ def by_subject(visit: Visit, expertise: Expertise) -> None:
         return
     if isinstance(chosen, int):
         about_topic(visit, expertise, chosen)
-    lists = {"experts": expertise.experts, "newcomers": expertise.newcomers}
+    about = {"words": chosen} if isinstance(chosen, str) else {"topic": json.dumps(expertise.marks[chosen])}
+    expert = replace(expert, settings={**expert.settings, **about})
     people = []
-    for column, (name, listing) in zip(st.columns(2, gap="large"), lists.items(), strict=True):
-        shown = listing(subject, title, visit.excluded_people)
+    for column, name in zip(st.columns(2, gap="large"), ("experts", "newcomers"), strict=True):
+        shown = expert.listed(name, chosen)
         people += [] if shown.table is None else list(shown.table.index)
         with column:
-            links.view(visit, shown, name)
+            links.view(visit, shown, name, Pin.of(expert, name))
     show.aside(f"A name opens the person's profile, and a count its latest {POSTS_LINKED} posts. All are below.")
     with st.expander(
         f"The {counted(len(subject.questions), 'question')} on it", expanded="questions_page" in st.query_params
@@ -90,16 +91,17 @@ with frame(
 ) as visit:
     if visit.history.answers.empty:
         raise SeeklibError(why_no_answers(visit.corpus))
-    expertise = settings(visit)
+    expert = Expert(visit, visit.display, settings(visit))
+    show.notes(expert.expertise.finder.ranker.notes)
     by_topic, lacking, tail = show.tabs("Experts by subject", "Where experts are lacking", "The long tail")
     if by_topic.open:
         with by_topic:
-            by_subject(visit, expertise)
+            by_subject(visit, expert)
     if lacking.open:
         with lacking:
-            show.view(expertise.shortage, "shortage")
-            links.view(visit, expertise.linked_directory(visit.excluded_people), "topics")
+            links.pinned(visit, expert, "shortage")
+            links.pinned(visit, expert, "topics")
     if tail.open:
         with tail:
-            show.side_by_side(tail=expertise.long_tail, quality=expertise.tail_quality)
+            links.pinned_side_by_side(visit, expert, "tail", "quality")
             show.aside("Orange marks those with five answers or fewer, whom a model knows least about.")

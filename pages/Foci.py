@@ -1,19 +1,17 @@
-from typing import Any, cast
+import json
 
 import streamlit as st
 
-from seeklib.base.errors import SeeklibError
-from seeklib.routing.foci.model import Foci
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.questions import Circled
 from seeklib.ui import evidence, links, pickers, reader, renaming, show
 from seeklib.ui.frame import Visit, frame
-from seeklib.views import exports, routing
-from seeklib.views.foci import Circle
-from seeklib.workspace import names
+from seeklib.views import exports
 
 RANKERS = {"blend": "The best measured method, as on Route", "foci": "The paper's score, from these foci"}
 
 
-def settings(visit: Visit) -> tuple[str, dict[str, Any]]:
+def settings(visit: Visit) -> dict[str, str]:
     """The method that ranks the contacts, and the settings of the foci."""
     with st.expander("Settings: moving one refits the foci"):
         words, ties, count = st.columns(3, gap="large")
@@ -29,7 +27,7 @@ def settings(visit: Visit) -> tuple[str, dict[str, Any]]:
         )
         choice = pickers.remembered(visit, "contacts ranked by", "blend")
         method = st.radio("Rank the contacts by", list(RANKERS), format_func=RANKERS.get, horizontal=True, **choice)
-    return method, {"alpha": alpha, "beta": beta, "k": k or None}
+    return {"method": method, "weights": json.dumps({"alpha": alpha, "beta": beta, "k": k or None})}
 
 
 with frame(
@@ -37,28 +35,17 @@ with frame(
     "The people around an asker fall into foci: groups that share words and ties. See where a question belongs among "
     "them, and which of these contacts to ask.",
 ) as visit:
-    asked = pickers.question(visit)
-    question = asked.question
-    method, weights = settings(visit)
-    steady = visit.router("foci", asked.until)
-    tuned = steady.reweighted(**weights)
-    foci = cast(Foci, tuned.ranker)
-    ego = foci.egos.of(question)
-    if len(ego.members) < 2:
-        raise SeeklibError(
-            "There is nobody around this asker yet. Replies, mentions, reposts or ties would give them a circle."
-        )
-    router = tuned if method == "foci" else visit.router(until=asked.until)
-    kind = f"focus around {visit.history.people.ids[question.asker] if question.asker >= 0 else 'a newcomer'}"
-    given = names.given(visit.decisions, kind)
+    circled = Circled(visit, visit.display, pickers.question(visit) | settings(visit))
+    question = circled.question
+    foci = circled.foci
     with st.spinner("Finding the foci…"):
-        people, scores = router.top(question, 8, visit.excluded, among=ego.members)
-        circle = Circle(foci, cast(Foci, steady.ranker), question, visit.display, people, method == "foci", given)
+        circle = circled.circle
+    ego = circle.ego
     show.notes(foci.remarks(question))
 
     picture, beside = st.columns([7, 5], gap="medium")
     with picture:
-        show.view(circle.view(), "circle", on_click=lambda: evidence.open_clicked(visit, "circle"))
+        links.pinned(visit, circled, "circle", on_click=lambda: evidence.open_clicked(visit, "circle"))
 
         def gexf() -> bytes:
             return exports.to_gexf(circle.nodes(foci.score(question, ego.members)), ego.network.T.tocsr())
@@ -67,19 +54,18 @@ with frame(
             "Network for Gephi", gexf, "foci.gexf", on_click="ignore", type="tertiary", icon=":material/download:"
         )
     with beside:
-        links.view(
-            visit, routing.contacts(router, question, people, circle.focus_of(people), visit.display), "contacts"
-        )
-        chosen = pickers.one_person(visit, "A closer look at", list(dict.fromkeys([*people, *ego.members])))
-        show.view(circle.memberships(chosen), "memberships")
+        links.pinned(visit, circled, "contacts")
+        chosen = pickers.one_person(visit, "A closer look at", list(dict.fromkeys([*circled.people, *ego.members])))
+        pin = Pin.of(circled, "memberships", person=visit.history.people.ids[chosen])
+        show.view(circle.memberships(chosen), "memberships", pin=pin)
     behind, typical = show.tabs("The posts behind this person", "Each focus: its name and a typical post")
     if behind.open:
         with behind:
-            evidence.responder_posts(visit, router, question, chosen)
+            evidence.responder_posts(visit, circled.router, question, chosen)
     if typical.open:
         with typical:
             for focus in (focus for focus in circle.drawn if circle.named.row[focus] >= 0):
                 show.finding(circle.names[focus])
                 if circle.marks[focus]:
-                    renaming.box(visit, kind, circle.marks[focus], circle.names[focus])
+                    renaming.box(visit, circled.kind, circle.marks[focus], circle.names[focus])
                 reader.one(visit, circle.named.row[focus])

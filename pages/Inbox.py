@@ -1,6 +1,8 @@
 import streamlit as st
 
 from seeklib.community import inbox, threads
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.answering import Triage
 from seeklib.ui import actions, links, show, similar
 from seeklib.ui import inbox as parts
 from seeklib.ui.frame import frame
@@ -25,23 +27,24 @@ with frame("Inbox", "Questions that nobody else has answered, with whom to ask a
         days = st.number_input("Recent: last days", 1, 100_000, width=130, **remembered(visit, "days", usual_days))
         cap = st.number_input("Cap for each", 0, 1_000, width=130, help=CAP_HELP, **stored(visit, "cap", visit.cap))
         questions = visit.open_questions(router, days, backlog, with_assigned=True)
+        probable = parts.in_period(visit, current.derived(threads.probably_answered), days, backlog)
+        others = parts.in_period(visit, current.derived(threads.not_questions), days, backlog)
         with st.popover("Filter"):
-            rows, probable, others = parts.filtered(
-                visit,
-                questions.index.to_numpy(),
-                parts.in_period(visit, current.derived(threads.probably_answered), days, backlog),
-                parts.in_period(visit, current.derived(threads.not_questions), days, backlog),
-            )
+            settings = parts.filters(visit, questions.index.to_numpy(), probable, others)
         with st.popover(f"Excluded ({len(visit.excluded)})", key="exclusions"):
             parts.exclusions(visit, outcomes)
         with st.popover("Matched by meaning" if visit.meaning else "Match by meaning", key="meaning"):
             similar.meaning_switch(visit)
-    questions = questions.loc[rows]
+    triage = Triage(visit, visit.display, settings | {"days": str(days), "backlog": "yes" if backlog else ""})
+    questions = questions.loc[triage.passing(questions.index.to_numpy())]
+    probable = triage.passing(probable)
+    others = triage.passing(others)
     plan = visit.plan(router, questions, cap)
     folded = threads.folded_under(current, [*plan.questions.index, *probable])
     set_aside = questions[(questions.state != "waiting") & ~questions.index.isin(folded)]
 
-    show.finding(finding(plan.questions, days, backlog, len(probable), len(set_aside)))
+    pin = Pin("open questions", triage.settings) if len(plan.questions) and len(visit.history.answers) else None
+    show.finding(finding(plan.questions, days, backlog, len(probable), len(set_aside)), pin)
     if plan.questions.empty and not backlog:
         parts.backlog_hint(visit, days)
     if outcomes.has_news.any():
@@ -66,7 +69,7 @@ with frame("Inbox", "Questions that nobody else has answered, with whom to ask a
         "Set aside": lambda: parts.set_aside(visit, set_aside),
         "Not questions": lambda: parts.not_questions(visit, others),
         "Assigned": lambda: parts.assigned(visit, outcomes),
-        "Who gets how many": lambda: links.view(visit, assignments.load(plan, outcomes, visit.display), "load"),
+        "Who gets how many": lambda: links.pinned(visit, triage, "load"),
     }
     if not visit.uncorrected.posts.reply_inferred.any():
         del tabs["Probably answered"]

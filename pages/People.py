@@ -5,11 +5,12 @@ import streamlit as st
 from seeklib.community.people import STANDINGS
 from seeklib.community.period import Period
 from seeklib.community.search import Search
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.exploring import Browsed
 from seeklib.ui import filters, links, merging, reader, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import people, posts
-from seeklib.views.discovery import cards
 from seeklib.views.reading import linked_table
 
 PEOPLE_A_PAGE = 20
@@ -20,11 +21,12 @@ def everyone(visit: Visit, period: Period) -> None:
     counts = table.standing.value_counts()
     labels = {name: f"{name.capitalize()} ({counts[name]:,})" for name in STANDINGS if name in counts}
     standing = filters.switch("Standing", "standing", {"all": f"Everyone ({len(table):,})"} | labels)
-    if standing != "all":
-        table = table[table.standing == standing]
+    chosen = Browsed(visit, visit.display, period.settings() | {"standing": standing})
+    table = chosen.people
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = people.listing(visit.display, period, table[reader.paged(table, PEOPLE_A_PAGE, "people")])
         show.downloads(partial(people.download, visit.display, table), "people")
+        show.pin_button(Pin.of(chosen, "everyone"))
     links.table(visit, shown)
     show.aside(shown.reading)
 
@@ -40,10 +42,10 @@ def labels(visit: Visit, person: str) -> None:
 
 
 def campaigns(visit: Visit, wanted: Search) -> None:
-    found = parts.discoveries(visit).all("campaign")
-    shown, theirs = cards.of_one_account(visit.display, found, posts.rows_of(visit.display, wanted))
+    person = Browsed(visit, visit.display, wanted.settings())
+    shown, theirs = person.campaigns
     if shown.table is not None:
-        show.finding(shown.finding)
+        links.pinned_finding(person, "their campaigns")
         to_posts = [links.href(visit, target) for target in shown.links["Their posts"]]
         st.html(linked_table(shown.table, {"Campaign": list(map(parts.address, theirs)), "Their posts": to_posts}))
         show.aside(shown.reading)

@@ -3,6 +3,8 @@ from dataclasses import replace
 import streamlit as st
 
 from seeklib.community.search import Search
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.exploring import Browsed
 from seeklib.ui import filters, links, navigation, reader, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import posts
@@ -10,12 +12,14 @@ from seeklib.views import posts
 
 def chosen_posts(visit: Visit, wanted: Search) -> None:
     """Those that a link named."""
-    rows = posts.rows_of(visit.display, Search(ids=wanted.ids))
+    chosen = Search(ids=wanted.ids)
+    rows = posts.rows_of(visit.display, chosen)
     navigation.link("Posts", "Search all posts")
     if len(rows) == 1:
+        links.pinned_finding(Browsed(visit, visit.display, chosen.settings()), "post")
         reader.thread(visit, rows[0], wanted.query)
     else:
-        show.finding(posts.summary(visit.display, Search(ids=wanted.ids)))
+        show.finding(posts.summary(visit.display, chosen), Pin("matches", chosen.settings()))
         reader.posts(visit, rows[::-1], query=wanted.query)
 
 
@@ -34,7 +38,7 @@ def controls(visit: Visit, wanted: Search) -> None:
 
 def matches(visit: Visit, wanted: Search) -> None:
     rows = visit.computed(posts.rows_of, visit.display, wanted)
-    show.finding(visit.computed(posts.summary, visit.display, wanted))
+    show.finding(visit.computed(posts.summary, visit.display, wanted), Pin("matches", wanted.settings()))
     if not len(rows):
         if not wanted.period.is_all_time:
             st.markdown(links.markdown(visit, "Search all time", replace(wanted, period=Search().period)))

@@ -1,36 +1,54 @@
 import streamlit as st
 
-from seeklib import report
-from seeklib.ui import show
-from seeklib.ui.frame import frame
+from seeklib.base.phrases import day
+from seeklib.report.pinboard import Pinboard
+from seeklib.ui import composing, show
+from seeklib.ui.frame import Visit, frame
 
-with frame("Report", "One file to send on. It opens offline in any browser, and prints to PDF from there.") as visit:
-    sections = st.pills(
-        "Sections; those that the data cannot fill are left out",
-        list(report.SECTIONS),
-        selection_mode="multi",
-        default=list(report.SECTIONS),
-    )
-    real_names = st.toggle("Real names, quotations and links")
-    if real_names:
-        st.warning(
-            "This version names people and quotes them. Send it only to those who may see that.",
-            icon=":material/visibility:",
-        )
+NOTHING_PINNED = (
+    "Nothing is pinned yet, so this is the report that fits the data. To make your own, begin from a start above, or "
+    "press Pin beside a finding on any page."
+)
+
+
+def key_to_the_pseudonyms(visit: Visit) -> None:
+    with st.popover("Key to the pseudonyms", type="tertiary"):
+        show.text("The key says who is behind each pseudonym. Keep it to yourself.")
+        show.downloads(visit.display_for(pseudonyms=True).key, "key", prominent=True)
+
+
+with frame("Report", "Your pins, in your order and words: one file that opens offline, presents and prints.") as visit:
     visit.cancellable = True
-    page = visit.report(real_names, tuple(title for title in report.SECTIONS if title in sections))
-    with st.container(horizontal=True):
-        st.download_button(
-            "Download the report",
-            page,
-            "report.html",
-            "text/html",
-            type="primary",
-            icon=":material/download:",
-            on_click="ignore",
-        )
-        if not real_names:
-            show.downloads(visit.display_for(pseudonyms=True).key, "key", prominent=True)
-    if not real_names:
-        show.aside("The key says who is behind each pseudonym. Keep it to yourself.")
-    st.iframe(page, height=900)
+    board = Pinboard(visit)
+    editor, preview = st.columns([2, 3], gap="medium")
+    with preview:
+        bar = st.container(horizontal=True, vertical_alignment="center")
+        # With the sidebar's Pseudonyms on, an audience may be watching.
+        real_names = not show.is_hidden() and bar.toggle("Real names, quotations and links")
+        if real_names:
+            st.warning(
+                "This version names people and quotes them. Send it only to those who may see that.",
+                icon=":material/visibility:",
+            )
+    with editor:
+        composing.controls(visit, board)
+        if board.pins:
+            composing.cards(visit, board, visit.display_for(pseudonyms=not real_names))
+        else:
+            show.text(NOTHING_PINNED)
+    with preview:
+        page = visit.report(real_names, board)
+        with bar:
+            st.download_button(
+                "Download the report",
+                page,
+                "report.html",
+                "text/html",
+                type="primary",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+            if not (real_names or show.is_hidden()):
+                key_to_the_pseudonyms(visit)
+        show.aside(f"The figures follow the data, which ends on {day(visit.corpus.now)}.")
+        st.iframe(page, height=860)

@@ -1,11 +1,12 @@
-from typing import Any
+import json
 
 import pandas as pd
 import streamlit as st
 
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.classified import Rhetoric
 from seeklib.rhetoric import METHODS
 from seeklib.rhetoric.context import Questions, hashtags_in
-from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.ui import address, evidence, pickers, reader, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.labelling import Labeller
@@ -15,7 +16,7 @@ from seeklib.workspace.decisions import NO
 ROWS_LISTED = 300
 
 
-def settings(visit: Visit) -> tuple[str, dict[str, Any]]:
+def settings(visit: Visit) -> dict[str, str]:
     with st.expander("Settings: changing one refits the model"):
         first, second, third = st.columns(3, gap="large")
         method = first.radio(
@@ -34,7 +35,7 @@ def settings(visit: Visit) -> tuple[str, dict[str, Any]]:
                 name: pickers.weight_slider(visit, label, "rhetorical paper", name, 1.0)
                 for name, label in labels.items()
             }
-    return method, weights if method == "paper" else {}
+    return {"method": method, "weights": json.dumps(weights if method == "paper" else {})}
 
 
 def card(visit: Visit, questions: Questions, question: pd.Series) -> None:
@@ -63,11 +64,13 @@ with frame(
     "Which questions make a point rather than ask for help. Only confident cases are "
     "set aside, and you can overrule each.",
 ) as visit:
-    method, weights = settings(visit)
-    detector, memory, display = visit.detector(method, **weights), visit.memory, visit.display
+    memory = visit.memory
+    display = visit.display
+    subject = Rhetoric(visit, display, settings(visit))
+    detector = subject.detector
     labeller = Labeller(visit, "rhetorical", visit.decisions.rhetorical, "Rhetorical", "A real question")
-    ranking = visit.computed(RhetoricDetector.ranking, detector).set_index("id", drop=False)
-    show.finding(rhetoric.summary(detector))
+    ranking = subject.ranking
+    show.finding(rhetoric.summary(detector), Pin.of(subject, "questions"))
     show.notes([*detector.notes, rhetoric.NO_LABEL_ACCURACY] if len(detector.labels) < 50 else detector.notes)
 
     listed, queue, motives, files = show.tabs(
@@ -123,7 +126,8 @@ with frame(
                     show.text("Set aside as rhetorical." if ranking.set_aside[item] else "Kept as a real question.")
                     labeller.buttons(item, "question", after=lambda: memory.update(question=item))
                 with right:
-                    show.view(visit.computed(rhetoric.drivers, detector, item), "drivers")
+                    pin = Pin.of(subject, "drivers", question=item)
+                    show.view(visit.computed(rhetoric.drivers, detector, item), "drivers", pin=pin)
     if queue.open:
         with queue:
             if (item := labeller.next_in(detector.queue())) is not None:

@@ -1,17 +1,17 @@
+import json
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.questions import RANKED, Routed
 from seeklib.routing import METHODS
-from seeklib.routing.reasons import Evidence
-from seeklib.routing.router import Router
 from seeklib.ui import evidence, links, pickers, show, similar
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.navigation import go_to, link
-from seeklib.ui.pickers import Asked
-from seeklib.views import routing, routing_map
+from seeklib.views import routing
 
-ON_THE_MAP = 5
 WEIGHTS = {
     "blend": ("Weight of subject match (α)", "Weight of ties to the asker (β)"),
     "timely": ("Weight of quick answers to similar questions (α)", "Weight of the person's own words (β)"),
@@ -24,8 +24,8 @@ ABOUT = {
 }
 
 
-def controls(visit: Visit, asked: Asked) -> tuple[Router, Router]:
-    """The chosen method as it is, and with the sliders' weights."""
+def controls(visit: Visit) -> dict[str, str]:
+    """The chosen method and the sliders' weights."""
     choice = pickers.remembered(visit, "method", "blend")
     method = st.radio("Method", list(WEIGHTS), format_func=lambda name: METHODS[name].label, **choice)
     weights = {
@@ -36,46 +36,40 @@ def controls(visit: Visit, asked: Asked) -> tuple[Router, Router]:
     if st.button("Test on past questions", icon=":material/fact_check:"):
         visit.memory.update({f"{method} trial": weights, "task": "routing" if method == "blend" else method})
         go_to("Evaluate")
-    router = visit.router(method, asked.until)
-    return router, router.reweighted(**weights)
+    return {"method": method, "weights": json.dumps(weights)}
 
 
-def whom_to_ask(visit: Visit, asked: Asked) -> None:
-    question = asked.question
-    display = visit.display
+def whom_to_ask(visit: Visit, asked: dict[str, str]) -> None:
     picture, beside = st.columns([3, 1], gap="medium")
     with beside:
-        untouched, router = controls(visit, asked)
-        ranking, scores = router.top(question, 100, visit.excluded)
+        routed = Routed(visit, visit.display, asked | controls(visit))
+        question = routed.question
+        router = routed.router
+        untouched = routed.fitted(router.method)
         if router.ranker.settings != untouched.ranker.settings:
-            show.finding(routing.rank_changes(untouched.top(question, 100, visit.excluded)[0], ranking, display))
-    people = ranking[:10]
-    suggestions = routing.ranking(router, question, people, scores[:10], display, asked.row)
+            before = untouched.top(question, RANKED, visit.excluded)[0]
+            show.finding(routing.rank_changes(before, routed.top[0], visit.display))
     with picture:
         show.notes(router.notes(question))
-        if not len(people):
-            show.finding(suggestions.finding)
+        if routed.ranking.table is None:
+            show.finding(routed.ranking.finding)
             return
-        facts = Evidence(visit.history, question, router.ranker.until)
-        drawn = routing_map.routing_map(display, facts, people[:ON_THE_MAP], asked.responders, suggestions.finding)
-        show.view(drawn, "map", on_click=lambda: evidence.open_clicked(visit, "map"))
-    show.finding(routing.wait_sentence(router.wait(question)))
-    links.table_with_downloads(visit, suggestions, "ranking")
-    if asked.row is not None:
-        links.view(visit, routing.who_answered(asked.row, ranking, display), "who answered")
-    if asked.row is None:
+        links.pinned(visit, routed, "map", on_click=lambda: evidence.open_clicked(visit, "map"))
+    links.pinned(visit, routed, "wait")
+    with show.pinnable(Pin.of(routed, "ranking")):
+        show.text("Whom to ask, and why:")
+    links.table_with_downloads(visit, routed.ranking, "ranking")
+    if routed.row is None:
         similar.answered_before(visit, text=question.text)
     else:
-        similar.answered_before(visit, post_id=visit.corpus.posts.post_id.iloc[asked.row])
-    show.side_by_side(
-        hours=lambda: routing_map.hours(display, question, people),
-        signals=lambda: routing.contributions(router, question, people, display),
-    )
+        links.pinned(visit, routed, "who answered")
+        similar.answered_before(visit, post_id=asked["past"])
+    links.pinned_side_by_side(visit, routed, "hours", "signals")
     clicked = visit.history.people.numbers(pd.Series([visit.memory.get("person")], dtype="str"))
-    evidence.posts_of_one(visit, router, question, pd.unique(np.append(people, clicked[clicked >= 0])))
+    evidence.posts_of_one(visit, router, question, pd.unique(np.append(routed.people, clicked[clicked >= 0])))
 
 
-def side_by_side(visit: Visit, asked: Asked) -> None:
+def side_by_side(visit: Visit, asked: dict[str, str]) -> None:
     methods = st.multiselect(
         "Methods",
         list(METHODS),
@@ -83,13 +77,11 @@ def side_by_side(visit: Visit, asked: Asked) -> None:
         max_selections=6,
         **pickers.remembered(visit, "methods", ["blend", "timely", "foci", "experts", "last-active"]),
     )
-    routers = [visit.router(method, asked.until) for method in methods]
-    if routers:
-        tops = {router.ranker.label: router.top(asked.question, 10, visit.excluded)[0] for router in routers}
-        links.view(visit, routing.side_by_side(tops, visit.display, asked.responders), "methods")
-        show.notes(
-            f"{router.ranker.label}: {remark}" for router in routers for remark in router.ranker.remarks(asked.question)
-        )
+    if methods:
+        routed = Routed(visit, visit.display, asked | {"methods": json.dumps(methods)})
+        links.pinned(visit, routed, "methods")
+        rankers = [router.ranker for router in routed.routers]
+        show.notes(f"{ranker.label}: {remark}" for ranker in rankers for remark in ranker.remarks(routed.question))
     link("Evaluate", "Which method is best on this data?")
 
 

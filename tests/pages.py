@@ -9,11 +9,12 @@ from seeklib.base.paths import SITE
 from seeklib.ui.navigation import PAGES
 
 
-def opened(page, community, memory=None, **state):
+def opened(page, community, memory=None, address=None, **state):
     app = AppTest.from_file(str(SITE / "app.py"), default_timeout=600).switch_page(PAGES[page][0])
     state |= {"data": str(community.id), f"memory of {community.id}": dict(memory or {})}
     for key, value in state.items():
         app.session_state[key] = value
+    app.query_params.update(address or {})
     return app.run()
 
 

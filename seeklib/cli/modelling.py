@@ -120,10 +120,11 @@ def evaluate(analysis: Analysis, options: Namespace, progress: Progress) -> Outp
 
 def report(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     from seeklib.report import build
+    from seeklib.report.pinboard import Pinboard
 
     for method in ("blend", "experts"):
         analysis.settings[method] = analysis.settings.get(method, {}) | _settings(options)
     save(build(analysis, options.real_names, progress=progress).encode(), options.out)
     if options.key:
         save(analysis.display_for(pseudonyms=True).key(), options.key)
-    return "", []
+    return "", Pinboard(analysis).warnings(analysis.display_for(pseudonyms=not options.real_names))

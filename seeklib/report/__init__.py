@@ -1,7 +1,6 @@
 """One self-contained HTML file for people who do not code: to read, check, present and print."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import pandas as pd
 
@@ -12,32 +11,17 @@ from seeklib.base.phrases import counted, listed
 from seeklib.base.progress import Progress, silent, track
 from seeklib.report import document, evidence, starts
 from seeklib.report.document import Finding
+from seeklib.report.pinboard import Pinboard
 from seeklib.report.pins import Pin, as_shown, is_outdated, rebuild
 from seeklib.report.starts import SECTIONS
+from seeklib.report.withholding import own_words
 from seeklib.views import View, overview
 from seeklib.views.display import Display
 
-_NOT_QUOTED = "(not quoted)"
-
-
-class _Unquoting(Display):
-    """The pages quote posts with the names replaced. In a file that is sent on, a search would undo that."""
-
-    def __init__(self, display: Display) -> None:
-        vars(self).update(vars(display))
-
-    def quote(self, text: str, most: int = 400) -> str:
-        return _NOT_QUOTED
-
 
 def _finding(analysis: Analysis, display: Display, pin: Pin) -> Finding:
-    view = rebuild(analysis, analysis.computed(_Unquoting, display) if display.hidden else display, pin)
-    if view.table is not None:
-        table = view.table.loc[:, ~view.table.eq(_NOT_QUOTED).all() | view.table.empty]
-        view = replace(view, table=table)
-    # The headline was written beside the page's view, whose quotations can hold numbers.
-    outdated = bool(pin.headline) and is_outdated(pin, rebuild(analysis, display, pin))
-    return Finding(as_shown(pin, display), view, evidence.unfolded(display, pin.view, view), outdated)
+    view = rebuild(analysis, display, pin)
+    return Finding(as_shown(pin, display), view, evidence.unfolded(display, pin.view, view), is_outdated(pin, view))
 
 
 def _missing(display: Display, pin: Pin, error: SeeklibError) -> Finding:
@@ -79,7 +63,7 @@ def build(
     pins: Sequence[Pin] | None = None,
     title: str = "",
 ) -> str:
-    """The HTML of a report on these `pins`, or else on these of the `SECTIONS`, or else on the start that fits.
+    """The HTML of a report on these `pins`, these of the `SECTIONS`, the stored pins or the start that fits.
 
     Unless `real_names`, nobody is named and no post is quoted. What the data cannot fill is left out of a start or a
     section, but one of `pins` is mentioned.
@@ -92,6 +76,10 @@ def build(
     corpus = analysis.corpus
     display = analysis.display_for(pseudonyms=not real_names)
     kind = "Community report" if sections is not None else "Report"
+    if pins is None and sections is None:
+        stored = Pinboard(analysis)
+        pins = stored.pins
+        title = title or stored.title
     if pins:
         wanted = list(pins)
     elif sections is not None:
@@ -115,4 +103,6 @@ def build(
         remarks.append("Names are made up, and no post is quoted.")
     else:
         kind += f": {corpus.name}"  # a file can be called after a person
-    return document.render(title or kind, " ".join(remarks), findings, _provenance(analysis, display))
+    return document.render(
+        own_words(display, title) or kind, " ".join(remarks), findings, _provenance(analysis, display)
+    )

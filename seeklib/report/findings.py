@@ -14,6 +14,7 @@ from seeklib.community import inbox, people
 from seeklib.community.search import Search
 from seeklib.community.trends import latest
 from seeklib.report import briefing
+from seeklib.report.subjects.answering import Triage
 from seeklib.views import View, overview, posts
 from seeklib.views import people as people_views
 from seeklib.views.display import HIDDEN, Display
@@ -41,9 +42,9 @@ def _with_answers(analysis: Analysis) -> Analysis:
     return analysis
 
 
-def _plan(analysis: Analysis) -> inbox.Plan:
-    router = _with_answers(analysis).router()
-    plan = analysis.plan(router, analysis.open_questions(router))
+def _plan(triage: Triage) -> inbox.Plan:
+    _with_answers(triage.analysis)
+    plan = triage.plan(with_assigned=False)
     if plan.questions.empty:
         raise SeeklibError("No recent question is open.")
     return plan
@@ -51,7 +52,8 @@ def _plan(analysis: Analysis) -> inbox.Plan:
 
 def open_questions(analysis: Analysis, display: Display, settings: Settings) -> View:
     """The most overdue of the Inbox's recent questions, with whom to ask."""
-    plan = _plan(analysis)
+    triage = Triage(analysis, display, settings)
+    plan = _plan(triage)
     shown = plan.questions.head(QUESTIONS_LISTED)
     filed = [display.words(", ".join(tags.split()[:4])).strip(HIDDEN) or None for tags in shown.tags.fillna("")]
     columns = {
@@ -70,12 +72,14 @@ def open_questions(analysis: Analysis, display: Display, settings: Settings) -> 
     }
     count = len(plan.questions)
     finding = (
-        f"{counted(count, 'question')} from the {inbox.recent_days(analysis.history)} days to "
+        f"{counted(count, 'question')} from {'before ' if triage.backlog else ''}the {triage.days} days to "
         f"{day(analysis.corpus.now)} {'is' if count == 1 else 'are'} still waiting for a reply"
     )
     if taken := plan.questions.assigned_to.count():
         finding += f"; {taken:,} of them {'is' if taken == 1 else 'are'} assigned"
-    reading = f"The {len(shown)} most overdue are listed. " if count > len(shown) else ""
+    reading = f"{triage.scope('')} ".lstrip()
+    if count > len(shown):
+        reading += f"The {len(shown)} {'most worth answering' if triage.backlog else 'most overdue'} are listed. "
     reading += "Whom to ask is a computer’s suggestion, from who has answered what, and how lately"
     reading += f"; nobody is suggested more than {counted(analysis.cap, 'time')}." if analysis.cap else "."
     table = pd.DataFrame(columns).dropna(axis=1, how="all")
@@ -88,7 +92,7 @@ def next_steps(analysis: Analysis, display: Display, settings: Settings) -> View
     when = during(display, people.recent(_with_answers(analysis).corpus))
     steps = {}
     with suppress(SeeklibError):
-        count = len(_plan(analysis).questions)
+        count = len(_plan(Triage(analysis, display, {})).questions)
         steps[f"find answers to {counted(count, 'open question')}"] = open_questions(analysis, display, {}).finding
     if ignored := everyone.unanswered_question.count():
         steps[f"write to {counted(ignored, 'newcomer')} whose first question got no reply"] = people_views.newcomers(

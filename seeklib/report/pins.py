@@ -1,6 +1,7 @@
 """Pins: views by name and settings, which can be stored, and made again from newer data."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,11 +9,24 @@ from functools import partial
 
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
-from seeklib.report import findings
-from seeklib.views import View, catalogue
-from seeklib.views.discovery import catalogue as discovered
+from seeklib.report import findings, withholding
+from seeklib.report.subjects import Subject, answering, classified, exploring, questions, tested
+from seeklib.views import View
 from seeklib.views.display import Display
-from seeklib.workspace import names
+
+_SUBJECTS: tuple[type[Subject], ...] = (
+    exploring.Browsed,
+    exploring.Discovered,
+    questions.Routed,
+    questions.Circled,
+    answering.Triage,
+    answering.Expert,
+    classified.Advocacy,
+    classified.Rhetoric,
+    tested.Tested,
+)
+_ONLY_ON_A_PAGE = r"\b(Click|A name leads) [^.]*\. ?"
+_PEOPLE_SETTINGS = ("author", "contact", "asker", "person", "account")
 
 
 @dataclass(frozen=True)
@@ -29,39 +43,67 @@ class Pin:
     section: str = ""
     numbers: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, subject: Subject, name: str, **more: str) -> "Pin":
+        """For one of a subject's views, with `more` settings."""
+        return cls(subject.PREFIX + name, {**subject.settings, **more})
 
-def _browsed(name: str, analysis: Analysis, display: Display, settings: Mapping[str, str]) -> View:
-    return catalogue.rebuild(display, name, settings)
+    @property
+    def key(self) -> str:
+        """The same for all pins of this view with these settings. It gives away neither."""
+        return _digest(json.dumps([self.view, dict(self.settings)], sort_keys=True))
 
 
-def _discovered(name: str, analysis: Analysis, display: Display, settings: Mapping[str, str]) -> View:
-    discoveries = names.discoveries(analysis.corpus, analysis.decisions, analysis.fitted)
-    return discovered.rebuild(display, discoveries, name, settings)
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _scoped(kind: type[Subject], name: str, analysis: Analysis, display: Display, settings: Mapping[str, str]) -> View:
+    subject = kind(analysis, display, settings)
+    view = subject.view(name)
+    return replace(view, reading=f"{subject.scope(name)} {re.sub(_ONLY_ON_A_PAGE, '', view.reading)}".strip())
 
 
 VIEWS: dict[str, Callable[[Analysis, Display, Mapping[str, str]], View]] = {
-    **{name: partial(_browsed, name) for name in catalogue.VIEWS},
-    **{name: partial(_discovered, name) for name in discovered.VIEWS},
+    **{kind.PREFIX + name: partial(_scoped, kind, name) for kind in _SUBJECTS for name in kind.VIEWS},
     **findings.VIEWS,
 }
 
 
 def rebuild(analysis: Analysis, display: Display, pin: Pin) -> View:
-    """The pinned view of today's data: a `Traced` where posts are behind it. SeeklibError if it cannot be made."""
+    """The pinned view of today's data: a `Traced` where posts are behind it. SeeklibError if it cannot be made.
+
+    Under pseudonyms it quotes no post.
+
+    >>> import pandas as pd
+    >>> from seeklib import Corpus
+    >>> analysis = Analysis(Corpus(pd.DataFrame({"author_id": ["a", "b"], "created_at": "2024-01-01", "text": "Hi"})))
+    >>> rebuild(analysis, analysis.display_for(pseudonyms=False), Pin("matches", {"query": "hi"})).finding
+    '2 posts by 2 people.'
+    """
     if pin.view not in VIEWS:
         raise SeeklibError(f"There is no view called '{pin.view}'.")
-    return VIEWS[pin.view](analysis, display, pin.settings)
+    merged = analysis.decisions.merged if analysis.decisions else {}
+    people = {name: merged.get(who, who) for name, who in pin.settings.items() if name in _PEOPLE_SETTINGS}
+    view = VIEWS[pin.view](analysis, withholding.unquoted(display), {**pin.settings, **people})
+    return view if view.table is None else replace(view, table=withholding.without_withheld(view.table))
 
 
 def as_shown(pin: Pin, display: Display) -> Pin:
-    """The pin as a report may print it: under pseudonyms, names in the analyst's own words are replaced."""
-    return replace(pin, headline=display.disguised(pin.headline), note=display.disguised(pin.note))
+    """The pin as a report may print it: under pseudonyms, the analyst's own words name nobody and quote no post."""
+    words = partial(withholding.own_words, display)
+    return replace(pin, headline=words(pin.headline), note=words(pin.note), section=words(pin.section))
 
 
 def fingerprint(view: View) -> str:
-    """Changes when a number in the finding or the table does."""
-    text = view.finding if view.table is None else view.finding + view.table.to_csv(index=False)
-    return hashlib.sha256(" ".join(re.findall(r"\d+", text)).encode()).hexdigest()[:16]
+    """Changes when a number in the finding, the table or the bars does."""
+    parts = [view.finding]
+    if view.table is not None:
+        parts.append(view.table.to_csv(index=False, float_format="%.2f"))
+    for bars in view.figure.select_traces({"type": "bar"}) if view.figure else ():
+        lengths = bars.x if bars.orientation == "h" else bars.y
+        parts += [f"{length:.2f}" for length in lengths if length is not None]
+    return _digest(" ".join(re.findall(r"\d+", " ".join(parts))))
 
 
 def is_outdated(pin: Pin, view: View) -> bool:

@@ -14,6 +14,8 @@ from seeklib.base.phrases import counted, percent
 from seeklib.community.period import Period
 from seeklib.community.search import Search
 from seeklib.readers.files import on_disk
+from seeklib.report.pins import Pin
+from seeklib.report.subjects.classified import Advocacy
 from seeklib.text.lexicons import WordLists
 from seeklib.ui import links, show
 from seeklib.ui.discovery import coordination, parts
@@ -25,7 +27,6 @@ from seeklib.views import campaign
 from seeklib.views.account import Profile
 from seeklib.views.campaign.wording import campaign_title
 from seeklib.views.discovery import cards
-from seeklib.views.traced import Traced
 from seeklib.workspace.decisions import YES
 
 ROWS_LISTED = 500
@@ -121,6 +122,11 @@ def _searched(visit: Visit, finder: AdvocateFinder, ranking: pd.DataFrame) -> pd
     return ranking
 
 
+def subject(visit: Visit, finder: AdvocateFinder, **more: str) -> Advocacy:
+    """That of a fitted `finder`, with `more` settings."""
+    return Advocacy(visit, visit.display, Advocacy.settings_of(finder) | more)
+
+
 def profile(visit: Visit, finder: AdvocateFinder, account: str) -> Profile:
     shown = Profile(finder, account, visit.display)
     posts = Search(author=account, period=Period.of(finder.accounts.campaign.since, finder.accounts.campaign.until))
@@ -136,20 +142,17 @@ def marked_posts(visit: Visit, shown: Profile, count: int, strategy: str = "") -
 def _evidence(visit: Visit, shown: Profile) -> None:
     why, posts, company, echoes = show.tabs("Why this score", "Posts", "Ties and sites", "Matching posts")
     views = {
-        why: {"drivers": shown.drivers, "strategies": shown.strategies},
-        posts: {"timeline": shown.timeline},
-        company: {"closest ties": shown.ties, "sites": shown.sites},
-        echoes: {"matching posts": shown.echoes},
+        why: ("drivers", "strategies"),
+        posts: ("timeline",),
+        company: ("closest ties", "sites"),
+        echoes: ("matching posts",),
     }
     tab = next(tab for tab in views if tab.open)
+    account = subject(visit, shown.finder, account=shown.account)
+    account.profile = shown
     with tab:
-        for name, make in views[tab].items():
-            with show.explaining():
-                view = make()
-                if isinstance(view, Traced):
-                    links.view(visit, view, name)
-                else:
-                    show.view(view, name)
+        for name in views[tab]:
+            links.pinned(visit, account, name)
         if tab is posts:
             marked_posts(visit, shown, 8)
         if tab is echoes:
@@ -175,7 +178,7 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
         matching = _searched(visit, finder, everyone)
         found = matching.head(ROWS_LISTED)
         view, key = campaign.ranking(finder, visit.display, found), f"accounts {hash(tuple(found.id))}"
-        show.finding(view.finding)
+        show.finding(view.finding, Pin.of(subject(visit, finder), "accounts"))
 
         def choose_row() -> None:
             for row, _ in st.session_state[key].selection.cells:
@@ -219,7 +222,7 @@ def queue(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
         with left:
             marked_posts(visit, shown, 6)
         with right:
-            show.view(shown.drivers, "drivers")
+            links.pinned(visit, subject(visit, finder, account=shown.account), "drivers")
 
 
 def labels(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:

@@ -1,19 +1,15 @@
 """The evidence behind a suggested person, an account's score or a claim."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from seeklib.corpus import Corpus
-from seeklib.evaluation.postulates import motivations
 from seeklib.history.history import Question
 from seeklib.numerics.arrays import Array
-from seeklib.rhetoric.detector import RhetoricDetector
+from seeklib.report.subjects.classified import Rhetoric
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.router import Router
 from seeklib.ui import links, navigation, pickers, reader, show
 from seeklib.ui.frame import Visit
-from seeklib.views import rhetoric
 
 POSTS_SHOWN = 5
 
@@ -52,12 +48,7 @@ def posts_of_one(visit: Visit, router: Router, question: Question, people: Array
         responder_posts(visit, router, question, pickers.one_person(visit, "The posts behind", people))
 
 
-def _motivations(corpus: Corpus, detector: RhetoricDetector, hashtags: tuple[str, ...]) -> pd.DataFrame:
-    return motivations(corpus, detector.labels, hashtags)
-
-
 def motives(visit: Visit) -> None:
-    pairs = visit.computed(_motivations, visit.corpus, visit.detector(), visit.hashtags)
-    show.side_by_side(
-        context=rhetoric.motive(pairs, "shared_topics"), sentiment=rhetoric.motive(pairs, "sentiment_shift")
-    )
+    subject = Rhetoric(visit, visit.display, {})
+    subject.view("context")  # without enough labels, the reason is then given once
+    links.pinned_side_by_side(visit, subject, "context", "sentiment")

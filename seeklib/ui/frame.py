@@ -12,8 +12,10 @@ from seeklib import report
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress, silent
+from seeklib.report.pinboard import Pinboard
+from seeklib.report.pins import Pin, rebuild
 from seeklib.ui import address, jobs, navigation, opening, show
-from seeklib.views import TABLE_STYLE
+from seeklib.views import TABLE_STYLE, View
 from seeklib.views.display import Display
 from seeklib.workspace.communities import Community
 from seeklib.workspace.decisions import Decisions
@@ -58,15 +60,29 @@ class Visit(Analysis):
         for name in [name for name in self.memory if name.startswith((f"{method} slider", f"{method} trial"))]:
             del self.memory[name]
 
-    def report(self, real_names: bool, sections: tuple[str, ...]) -> str:
-        """The report's HTML, made anew only when a decision or a setting has changed."""
+    def report(self, real_names: bool, board: Pinboard) -> str:
+        """The report's HTML, made anew only when a pin, a decision or a setting has changed."""
         analysis = self.detached()
-        key = joblib.hash((self.decisions.version(), self.campaign, self.word_lists, real_names, sections))
+        key = joblib.hash((self._state(), real_names, board.pins, board.title))
 
         def build(progress: Progress) -> str:
-            return self.corpus.cached(report.build, key, lambda: report.build(analysis, real_names, sections, progress))
+            return self.corpus.cached(report.build, key, lambda: report.build(analysis, real_names, progress=progress))
 
         return self._run(key, build, silent)
+
+    def pinned(self, pins: list[Pin]) -> list[View | SeeklibError]:
+        """For each pin its view, or why there is none. Moving and rewording pins makes none anew."""
+        made: dict[str, View | SeeklibError] = self.corpus.cached(rebuild, (self._state(), self.display), dict)
+        for pin in pins:
+            if pin.key not in made:
+                try:
+                    made[pin.key] = rebuild(self, self.display, pin)
+                except SeeklibError as error:
+                    made[pin.key] = error
+        return [made[pin.key] for pin in pins]
+
+    def _state(self) -> str:
+        return joblib.hash((self.decisions.version(but=Pinboard.LIST), self.campaign, self.word_lists))
 
     def detached(self) -> Analysis:
         """For work on another thread, which cannot draw."""
@@ -96,9 +112,7 @@ def _sidebar(visit: Visit) -> None:
         "For presenting: replaces names with the report's pseudonyms and removes links. "
         "Posts stay visible, and can be searched for."
     )
-    if st.toggle("Pseudonyms", key="pseudonyms", help=explanation, persist_state="session", bind="query-params"):
-        with show.explaining():
-            show.downloads(visit.display.key, "key", "sidebar key", prominent=True)
+    st.toggle("Pseudonyms", key="pseudonyms", help=explanation, persist_state="session", bind="query-params")
 
 
 @contextmanager
@@ -117,5 +131,6 @@ def frame(title: str, purpose: str) -> Iterator[Visit]:
         _sidebar(visit)
     with address.kept_in_step(title, visit.memory, show.is_hidden()), show.explaining():
         _apply_choices(visit)
+        show.pin_to(Pinboard(visit))
         opening.ask_about_decisions(visit.community, visit.corpus)
         yield visit

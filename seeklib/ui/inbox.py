@@ -1,5 +1,7 @@
 """The controls and the tabs of the Inbox."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -9,6 +11,7 @@ from seeklib.community import assignments
 from seeklib.community.inbox import Plan, question_states
 from seeklib.history.chat import is_chat
 from seeklib.numerics.arrays import DAY, Array
+from seeklib.report.subjects.answering import Triage
 from seeklib.text.tags import split_tags
 from seeklib.ui import cards, links, show
 from seeklib.ui.frame import Visit
@@ -25,8 +28,8 @@ def in_period(visit: Visit, rows: Array, days: int, backlog: bool) -> Array:
     return rows[(history.times[rows] < history.now - days * DAY) == backlog][::-1]
 
 
-def filtered(visit: Visit, *lists: Array) -> list[Array]:
-    """Draws one filter for all these lists of rows, and gives what passes of each."""
+def filters(visit: Visit, *lists: Array) -> dict[str, str]:
+    """Draws one filter for all these lists of rows, and gives it as settings of a `Triage`."""
 
     def picked(label: str, values: pd.Series) -> list[str]:
         titles = show.distinct({value: visit.display.words(value) for value in values.value_counts().index})
@@ -35,12 +38,8 @@ def filtered(visit: Visit, *lists: Array) -> list[Array]:
         )
 
     posts = visit.corpus.posts[["channel", "tags"]].take(np.concatenate(lists))
-    tags = split_tags(posts.tags)
-    if channels := picked("Channels", posts.channel):
-        posts = posts[posts.channel.isin(channels)]
-    if wanted := picked("Tags", tags):
-        posts = posts[posts.index.isin(tags.index[tags.isin(wanted)])]
-    return [rows[np.isin(rows, posts.index)] for rows in lists]
+    chosen = {"channels": picked("Channels", posts.channel), "tags": picked("Tags", split_tags(posts.tags))}
+    return {name: json.dumps(values) for name, values in chosen.items() if values}
 
 
 def replies_switch(visit: Visit) -> None:
@@ -140,6 +139,7 @@ def not_questions(visit: Visit, rows: Array) -> None:
 
 
 def assigned(visit: Visit, outcomes: pd.DataFrame) -> None:
-    links.view(visit, views.listing(outcomes, visit.display), "outcomes")
+    triage = Triage(visit, visit.display, {})
+    links.pinned(visit, triage, "outcomes")
     if len(outcomes):
-        links.view(visit, views.effect(visit.effect_of_assigning(), visit.display), "effect")
+        links.pinned(visit, triage, "effect")

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +12,8 @@ from seeklib.base.errors import SeeklibError
 from seeklib.community.search import PERIOD_SETTINGS, Search, number_or_nobody, person_number
 from seeklib.corpus.posts import positions
 from seeklib.numerics.arrays import Array
+from seeklib.report.pins import Pin
+from seeklib.report.subjects import Subject
 from seeklib.ui import navigation, show
 from seeklib.ui.frame import Visit
 from seeklib.views import traced
@@ -83,16 +86,37 @@ def person_id(visit: Visit, who: str) -> str:
 def named(visit: Visit, name: str, search: Search) -> None:
     """Draw a view of the catalogue, or say why there is none."""
     with show.explaining():
-        view(visit, visit.computed(VIEWS[name], visit.display, search), name)
+        view(visit, visit.computed(VIEWS[name], visit.display, search), name, Pin(name, search.settings()))
 
 
 def optional(visit: Visit, name: str, search: Search) -> None:
     """As `named`, for a view that is left out where it has nothing to say."""
     with suppress(SeeklibError):
-        view(visit, visit.computed(VIEWS[name], visit.display, search), name)
+        view(visit, visit.computed(VIEWS[name], visit.display, search), name, Pin(name, search.settings()))
 
 
-def view(visit: Visit, shown: Traced, name: str) -> None:
+def pinned(visit: Visit, subject: Subject, name: str, key: str = "", on_click: Any = "ignore") -> None:
+    """Draw one of a subject's views with its pin button, or say why there is none. `key` names its chart."""
+    with show.explaining():
+        shown = subject.view(name)
+        if isinstance(shown, Traced):
+            view(visit, shown, name, Pin.of(subject, name))
+        else:
+            show.view(shown, key or name, on_click, Pin.of(subject, name))
+
+
+def pinned_finding(subject: Subject, name: str) -> None:
+    """Only the finding, for a view whose rows the page shows in its own way."""
+    show.finding(subject.view(name).finding, Pin.of(subject, name))
+
+
+def pinned_side_by_side(visit: Visit, subject: Subject, *names: str) -> None:
+    for column, name in zip(st.columns(len(names), gap="large"), names, strict=True):
+        with column:
+            pinned(visit, subject, name)
+
+
+def view(visit: Visit, shown: Traced, name: str, pin: Pin | None = None) -> None:
     """As `show.view`, with the names, counts and bars as links."""
     key = f"{name} {st.session_state.get('bars clicked', 0)}"
 
@@ -104,9 +128,9 @@ def view(visit: Visit, shown: Traced, name: str) -> None:
             st.session_state["bars clicked"] = st.session_state.get("bars clicked", 0) + 1
 
     if shown.table is None:
-        show.view(shown, key, open_bar if shown.bars else "ignore")
+        show.view(shown, key, open_bar if shown.bars else "ignore", pin)
         return
-    show.finding(shown.finding)
+    show.finding(shown.finding, pin)
     table_with_downloads(visit, shown, name)
 
 

@@ -1,7 +1,6 @@
 """Choosing a question or a person. Each choice is remembered from page to page."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import streamlit as st
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import day
 from seeklib.evaluation.setup import time_split
-from seeklib.history.history import History, Question
+from seeklib.history.history import History
 from seeklib.numerics.arrays import Array, best
 from seeklib.ui import address, show
 from seeklib.ui.frame import Visit
@@ -36,15 +35,6 @@ def remembered(visit: Visit, name: str, default: Any) -> dict[str, Any]:
     address.include(name)
     st.session_state[key] = memory.setdefault(name, default)
     return {"key": key, "on_change": lambda: memory.update({name: st.session_state[key]})}
-
-
-@dataclass(frozen=True)
-class Asked:
-    question: Question
-    until: pd.Timestamp | None
-    """The fitting date of a model that has not seen the question."""
-    responders: Array
-    row: int | None = None
 
 
 def _example(history: History) -> dict[str, Any]:
@@ -139,7 +129,8 @@ def one_person(visit: Visit, label: str, people: Array | list[int]) -> int:
     return int(people[ids.index(one_of(visit, label, ids))])
 
 
-def question(visit: Visit) -> Asked:
+def question(visit: Visit) -> dict[str, str]:
+    """The chosen question, as the settings of an `Asked`."""
     history = visit.history
     source = st.segmented_control(
         "Question to route",
@@ -167,7 +158,7 @@ def question(visit: Visit) -> Asked:
         tags = _text_box(visit, "Tags", "tags", example["tags"], "Optional")
     if not text.strip():
         raise SeeklibError("Type a question to see whom to ask.")
-    return Asked(history.new_question(text, asker, tags), None, np.zeros(0, int))
+    return {"text": text, "asker": asker or "", "tags": tags}
 
 
 def _text_box(visit: Visit, label: str, name: str, default: str, placeholder: str) -> str:
@@ -178,7 +169,7 @@ def _text_box(visit: Visit, label: str, name: str, default: str, placeholder: st
     return visit.memory[name]
 
 
-def _past_question(visit: Visit) -> Asked:
+def _past_question(visit: Visit) -> dict[str, str]:
     history, display = visit.history, visit.display
     until = time_split(history)[0]
     rows = history.questions_between(until.timestamp())
@@ -199,7 +190,7 @@ def _past_question(visit: Visit) -> Asked:
     chosen = st.selectbox("Question", list(titles), format_func=titles.__getitem__, **remembered(visit, "past", None))
     row = int(rows[list(titles).index(chosen)])
     show.aside(display.quote(history.posts.text.array[row], 600))
-    return Asked(history.question(row), until, history.answerers_of(row), row)
+    return {"past": chosen, "until": until.isoformat()}
 
 
 def weight_slider(

@@ -36,7 +36,7 @@ def thread(visit: Visit, row: int, query: str = "") -> None:
     rows = thread_of(visit.corpus, row)
     authors = visit.corpus.posts.author_id.take(rows).nunique()
     whole = f"A thread of {counted(len(rows), 'post')} by {counted(authors, 'person', 'people')}."
-    show.finding(whole if len(rows) > 1 else "The data holds no reply to this post.")
+    show.text(whole if len(rows) > 1 else "The data holds no reply to this post.")
     actions.corrections(visit, row)
     first_page = int(np.flatnonzero(rows == row)[0]) // THREAD_POSTS_A_PAGE + 1
     _read(visit, rows, "thread", query, THREAD_POSTS_A_PAGE, first_page, opened=row)

@@ -3,6 +3,7 @@
 import html
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -13,6 +14,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from seeklib.base.errors import SeeklibError
+from seeklib.report.pinboard import Pinboard
+from seeklib.report.pins import Pin
 from seeklib.ui import address
 from seeklib.views import View, exports, safe, table_html
 
@@ -22,6 +25,9 @@ STYLE = f"""
   margin-top: -{_TITLE_HEIGHT}px; clip-path: inset({_TITLE_HEIGHT}px -99px -99px)
 }}
 [data-testid=stPlotlyChart] .modebar {{ top: {_TITLE_HEIGHT}px !important }}
+[class*=st-key-pin-] button {{ min-height: 0; height: 1.45rem; padding: 0 .2rem; opacity: .45 }}
+[class*=st-key-pin-] button:hover, [class*=st-key-pin-on] button {{ opacity: 1 }}
+[class*=st-key-pin-on] button {{ color: light-dark(#0067A3, #6CB8EC); font-variation-settings: "FILL" 1 }}
 """
 """A chart carries its finding as a title, for when it is saved as a picture. On the page that strip is cut away."""
 
@@ -40,8 +46,42 @@ def _paragraph(text: str, style: str) -> None:
     st.html(f'<p style="margin:0;overflow-wrap:anywhere;{style}">{html.escape(text)}</p>')
 
 
-def finding(text: str) -> None:
-    _paragraph(text, "font-size:1.08rem;font-weight:600;line-height:1.35")
+def finding(text: str, pin: Pin | None = None) -> None:
+    with pinnable(pin):
+        _paragraph(text, "font-size:1.08rem;font-weight:600;line-height:1.35")
+
+
+def pin_to(board: Pinboard) -> None:
+    """Where this run's pin buttons store their pins."""
+    st.session_state["pinboard"] = board
+    st.session_state["pins drawn"] = Counter()
+
+
+@contextmanager
+def pinnable(pin: Pin | None) -> Iterator[None]:
+    """What is drawn inside gets the button for `pin` beside it."""
+    if pin is None:
+        yield
+        return
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        yield
+        pin_button(pin)
+
+
+def pin_button(pin: Pin) -> None:
+    board = st.session_state["pinboard"]
+    drawn = st.session_state["pins drawn"]
+    drawn[pin.key] += 1  # a page can show a view twice
+    is_pinned = pin in board
+    st.button(
+        "Pinned" if is_pinned else "Pin",
+        f"pin-{'on' if is_pinned else 'off'}-{pin.key}-{drawn[pin.key]}",
+        help="Take it out of the report" if is_pinned else "Add it to the report",
+        # Read anew, since another tab may have changed the pins.
+        on_click=lambda: (Pinboard.remove if is_pinned else Pinboard.add)(Pinboard(board.analysis), pin),
+        type="tertiary",
+        icon=":material/keep:",
+    )
 
 
 def text(body: str) -> None:
@@ -102,11 +142,11 @@ def table(rows: pd.DataFrame, name: str, reading: str = "") -> None:
             downloads(rows, name)
 
 
-def view(shown: View | Callable[[], View], name: str, on_click: Any = "ignore") -> None:
+def view(shown: View | Callable[[], View], name: str, on_click: Any = "ignore", pin: Pin | None = None) -> None:
     """`name` is unique on the page, and names the download. A function's SeeklibError is shown in its place."""
     with explaining():
         shown = shown() if callable(shown) else shown
-        finding(shown.finding)
+        finding(shown.finding, pin)
         if shown.figure:
             _chart(shown.figure, shown.finding, name, on_click)
         if shown.table is not None:
@@ -130,12 +170,6 @@ def _chart(figure: go.Figure, title: str, name: str, on_click: Any) -> None:
         "toImageButtonOptions": {"scale": 2, "width": 900, "filename": "-".join(re.findall(r"\w+", title.lower())[:9])},
     }
     st.plotly_chart(figure, key=name, config=tools, on_select=on_click, selection_mode="points", alt=title)
-
-
-def side_by_side(**views: View | Callable[[], View]) -> None:
-    for column, (name, shown) in zip(st.columns(len(views), gap="large"), views.items(), strict=True):
-        with column:
-            view(shown, name.replace("_", " "))
 
 
 def clicked(name: str) -> Any:

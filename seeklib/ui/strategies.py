@@ -1,14 +1,12 @@
 """The Advocates page's pictures: what advocates do differently, and their network. A click shows an account."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.advocacy.strategies import LABELS
 from seeklib.base.errors import SeeklibError
-from seeklib.ui import advocates, show
-from seeklib.ui.discovery import parts
+from seeklib.report.pins import Pin
+from seeklib.ui import advocates, links, show
 from seeklib.ui.frame import Visit
 from seeklib.ui.labelling import Labeller
 from seeklib.views import campaign, exports
@@ -16,30 +14,29 @@ from seeklib.views.strategies import UNITS, dot_of
 
 
 def differences(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
-    display = visit.display
-    with show.explaining():
-        show.view(visit.computed(campaign.Contrast, finder).effects, "effects")
+    subject = advocates.subject(visit, finder)
+    links.pinned(visit, subject, "effects")
     with show.explaining():
         _dots(visit, finder)
-    show.view(lambda: visit.computed(campaign.over_time, finder), "stages")
+    links.pinned(visit, subject, "stages")
     try:
-        contrast = visit.computed(campaign.Contrast, finder)
+        visit.computed(campaign.Contrast, finder)
     except SeeklibError:  # the reason is given above
         return
-    show.view(lambda: visit.computed(campaign.Contrast.words, contrast, display), "telling words")
-    show.side_by_side(reposting=contrast.reposting, reposted=contrast.reposted)
-    show.view(contrast.targeting, "targeting")
+    links.pinned(visit, subject, "telling words")
+    links.pinned_side_by_side(visit, subject, "reposting", "reposted")
+    links.pinned(visit, subject, "targeting")
     with st.expander("The tests behind this"):
-        show.view(contrast.tests, "strategy tests")
+        links.pinned(visit, subject, "strategy tests")
 
 
 def _dots(visit: Visit, finder: AdvocateFinder) -> None:
     titles = {terms: title for terms, title in advocates.offered(visit).items() if terms != visit.campaign.name}
     terms = st.selectbox("Beside another campaign", titles, None, titles.__getitem__, placeholder="None", width=380)
-    beside = None if terms is None else replace(visit, campaign=visit.campaign_of(terms)).finder(finder.method)
+    subject = advocates.subject(visit, finder, **{} if terms is None else {"beside": terms})
+    beside = subject.beside
     key = visit.key(f"dots of {visit.campaign} beside {terms}")
-    view = visit.computed(campaign.every_account, visit.display, finder, beside)
-    show.view(view, key, "rerun")
+    show.view(subject.view("dots"), key, "rerun", Pin.of(subject, "dots"))
     mark = show.clicked(key)
     if mark is None:
         show.text("Click a dot to read that account's posts, with the telling words marked.")
@@ -56,8 +53,8 @@ def _dots(visit: Visit, finder: AdvocateFinder) -> None:
 def network(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
     display = visit.display
     key = visit.key(f"network of {visit.campaign}")
-    camps = tuple(parts.discoveries(visit).all("camp"))
-    show.view(visit.computed(campaign.tie_map, finder, display, camps), key, "rerun")
+    subject = advocates.subject(visit, finder)
+    show.view(subject.view("network"), key, "rerun", Pin.of(subject, "network"))
 
     def gexf() -> bytes:
         nodes = display.table(finder.ranking().set_index("id").loc[finder.accounts.ids].reset_index(), ["id"], [])

@@ -78,10 +78,12 @@ def _about(display: Display, row: int, post: Any, href: Href) -> list[str]:
     about = [f"<b>{anchor(name, href(post.author_id))}</b>"]
     if post.kind == "repost":
         about.append(f"reposted {_reposted(display, post.reposted_author, href)}")
-    details = [display.words(post.channel)] if post.channel else []
+    when = "no date"
     if post.created_at:
         clock = "" if display.corpus.derived(has_dates_only) else f", {post.created_at:%H:%M} UTC"
-        details.insert(0, day(post.created_at) + clock)
+        when = day(post.created_at) + clock
+    about.append(f"<span>{anchor(when, href(Search(ids=(post.post_id,))))}</span>")
+    details = [display.words(post.channel)] if post.channel else []
     if post.is_question:
         details.append("question")
     if display.corpus.posts.accepted.iloc[row]:

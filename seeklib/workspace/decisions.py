@@ -117,11 +117,10 @@ class Decisions:
         )
         return [name for (name,) in rows]
 
-    def version(self) -> int:
-        """Changes with every decision and every undo."""
-        return hash(
-            (self.community, *query("SELECT list, item, value FROM decisions WHERE community = ?", self.community))
-        )
+    def version(self, but: str = "") -> int:
+        """Changes with every decision and every undo, except in the list called `but`."""
+        rows = query("SELECT list, item, value FROM decisions WHERE community = ? AND list != ?", self.community, but)
+        return hash((self.community, *rows))
 
     def labels(self, table: str, campaign: str = "") -> pd.DataFrame:
         """Columns `id`, `label` and `note`: the data set's own labels, overruled by the stored ones."""

@@ -6,6 +6,7 @@ import streamlit as st
 
 from seeklib.advocacy.discovery.found import Discoveries, Found
 from seeklib.base.phrases import counted
+from seeklib.report.pins import Pin
 from seeklib.ui import actions, links, reader, renaming, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit
@@ -26,7 +27,7 @@ def section(visit: Visit, discoveries: Discoveries) -> None:
         _accounts(visit, discoveries, camp.model.map.query(f"camp == {camp.number}"), "in this camp")
         parts.in_full(visit, camp)
         return
-    points = _drawn_around(visit, parts.made(visit, "map of camps", *camps))
+    points = _drawn_around(visit, parts.made(visit, "map of camps", *camps), parts.pin_of("map of camps", *camps))
     placed = camps[0].model.map
     region = placed[placed.index.isin(points)]
     if len(region):
@@ -36,9 +37,9 @@ def section(visit: Visit, discoveries: Discoveries) -> None:
     parts.listing(visit, "camps", camps, size=15)
 
 
-def _drawn_around(visit: Visit, view: View) -> list[int]:
+def _drawn_around(visit: Visit, view: View, pin: Pin) -> list[int]:
     """Draws the map, and gives the `customdata` of the dots in the lasso, which `show.view` does not offer."""
-    show.finding(view.finding)
+    show.finding(view.finding, pin)
     figure = go.Figure(view.figure).update_layout(margin_t=90, height=620)  # the page cuts off a chart's top strip
     tools = {"displaylogo": False, "modeBarButtons": [["lasso2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]]}
     chart = st.plotly_chart(

@@ -11,11 +11,12 @@ from seeklib.advocacy.discovery.coordination import WINDOW
 from seeklib.advocacy.discovery.found import Discoveries, Found
 from seeklib.community.search import Search
 from seeklib.corpus.posts import positions
+from seeklib.report.pins import Pin
 from seeklib.ui import filters, links, navigation, reader, show
 from seeklib.ui.frame import Visit
 from seeklib.views import posts
 from seeklib.views.discovery import cards
-from seeklib.views.discovery.catalogue import VIEWS
+from seeklib.views.discovery.catalogue import OF_ALL, VIEWS, settings_of
 from seeklib.views.reading import linked_table
 from seeklib.views.strategies import dot_of
 from seeklib.views.traced import Target, Traced
@@ -63,6 +64,12 @@ def made(visit: Visit, name: str, *found: Found) -> Traced:
     return visit.computed(VIEWS[name], visit.display, *found)
 
 
+def pin_of(name: str, *found: Found) -> Pin:
+    if name in OF_ALL:
+        return Pin(name, settings_of(found[0]) | {"marks": "[]"})
+    return Pin(name, settings_of(*found))
+
+
 def open_on_click(name: str, addresses: Callable[[int], str]) -> tuple[str, Callable[[], None]]:
     """The key and the callback for a chart whose points lead to `addresses(customdata)`."""
     key = f"{name} {st.session_state.get('points clicked', 0)}"
@@ -79,6 +86,7 @@ def view(visit: Visit, name: str, *found: Found) -> None:
     """A view of one or two. Its bars lead to their posts, and its other dots to their accounts."""
     with show.explaining():
         shown = made(visit, name, *found)
+        pin = pin_of(name, *found)
         name = f"{name} of {found[0].kind} {found[0].number}"
 
         def leads_to(point: int | str) -> str:
@@ -87,9 +95,10 @@ def view(visit: Visit, name: str, *found: Found) -> None:
             return href(visit, shown.bars[point] if shown.bars else visit.history.people.ids[point], *found)
 
         if shown.table is None:
-            show.view(shown, *open_on_click(name, leads_to))
+            show.view(shown, *open_on_click(name, leads_to), pin)
         else:
-            _table(shown, name, {key: [href(visit, to, *found) for to in cells] for key, cells in shown.links.items()})
+            addresses = {key: [href(visit, to, *found) for to in cells] for key, cells in shown.links.items()}
+            _table(shown, name, pin, addresses)
 
 
 def listing(visit: Visit, name: str, found: Sequence[Found], size: int = 12) -> None:
@@ -99,12 +108,12 @@ def listing(visit: Visit, name: str, found: Sequence[Found], size: int = 12) -> 
     addresses = {key: list(map(partial(links.href, visit), targets)) for key, targets in shown.links.items()}
     addresses[shown.table.columns[0]] = addresses["Accounts"] = [address(each) for each in found]
     addresses["Posts"] = addresses["Times together"] = [address(each, read=each.kind) for each in found]
-    _table(shown, name, addresses, size)
+    _table(shown, name, pin_of(name, *found), addresses, size)
 
 
-def _table(shown: Traced, name: str, addresses: dict[str, list[str]], size: int = 12) -> None:
+def _table(shown: Traced, name: str, pin: Pin, addresses: dict[str, list[str]], size: int = 12) -> None:
     assert shown.table is not None
-    show.finding(shown.finding)
+    show.finding(shown.finding, pin)
     part = reader.paged(shown.table, size, name)
     st.html(linked_table(shown.table.iloc[part], {key: column[part] for key, column in addresses.items()}))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -29,7 +29,7 @@ VIEWS: dict[str, Callable[..., Traced]] = {
     "compared strategies": comparison.strategies,
 }
 """Each takes a `Display` and one `Found`, two to compare, or all of a kind. Its `behind` has the posts counted."""
-_OF_ALL = ("map of camps", "camps", "groups", "bursts")
+OF_ALL = ("map of camps", "camps", "groups", "bursts")
 
 
 def settings_of(*found: Found) -> dict[str, str]:
@@ -38,12 +38,17 @@ def settings_of(*found: Found) -> dict[str, str]:
     return {"kind": found[0].kind, "marks": json.dumps([each.marks for each in found]), "window": str(window)}
 
 
+def subjects(discoveries: Discoveries, name: str, settings: Mapping[str, str]) -> list[Found]:
+    """Those that the view `name` is about."""
+    kind = settings["kind"]
+    discoveries = replace(discoveries, window=float(settings["window"]))
+    if name in OF_ALL:
+        return discoveries.all(kind)
+    return [discoveries.find(kind, marks) for marks in json.loads(settings["marks"])]
+
+
 def rebuild(display: Display, discoveries: Discoveries, name: str, settings: Mapping[str, str]) -> Traced:
     """The view `name` for `settings_of` its subjects."""
     if name not in VIEWS:
         raise SeeklibError(f"There is no view called '{name}'.")
-    kind = settings["kind"]
-    discoveries = replace(discoveries, window=float(settings["window"]))
-    if name in _OF_ALL:
-        return VIEWS[name](display, *discoveries.all(kind))
-    return VIEWS[name](display, *(discoveries.find(kind, marks) for marks in json.loads(settings["marks"])))
+    return VIEWS[name](display, *subjects(discoveries, name, settings))

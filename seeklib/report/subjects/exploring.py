@@ -1,0 +1,131 @@
+"""The subjects of Overview, Posts, People and Campaigns."""
+
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import ClassVar
+
+import pandas as pd
+
+from seeklib.advocacy.discovery.found import Discoveries, Found
+from seeklib.base.errors import SeeklibError
+from seeklib.base.phrases import counted, day, listed
+from seeklib.community.search import Search, thread
+from seeklib.numerics.arrays import Array
+from seeklib.report.subjects import Subject
+from seeklib.report.withholding import typed_words
+from seeklib.views import View, catalogue, people, posts
+from seeklib.views.discovery import cards
+from seeklib.views.discovery import catalogue as discovered
+from seeklib.views.traced import Traced, these
+from seeklib.workspace import names
+
+POSTS_LISTED, PEOPLE_LISTED = 5, 20
+
+
+def discoveries_of(subject: Subject) -> Discoveries:
+    """What is found in the subject's data, as the analyst has edited and named it."""
+    return names.discoveries(subject.analysis.corpus, subject.analysis.decisions, subject.analysis.fitted)
+
+
+class Browsed(Subject):
+    """A set of posts or people. Settings: `Search.settings()`, and for a list of people their `standing`."""
+
+    @cached_property
+    def wanted(self) -> Search:
+        return Search.of(self.settings)
+
+    @property
+    def rows(self) -> Array:
+        return posts.rows_of(self.display, self.wanted)
+
+    def listed(self, name: str) -> View:
+        return catalogue.rebuild(self.display, name, self.settings)
+
+    def matches(self) -> Traced:
+        """How many posts there are, and the latest."""
+        finding = posts.summary(self.display, self.wanted)
+        if not len(self.rows):
+            return Traced(finding)
+        latest = self.rows[::-1][:POSTS_LISTED]
+        reading = f"The latest {len(latest)} are listed." if len(latest) < len(self.rows) else ""
+        return Traced(finding, table=self._table(latest), reading=reading, behind=self.wanted)
+
+    def post(self) -> Traced:
+        """One post: who wrote it when, and the size of its thread."""
+        if not len(self.rows):
+            raise SeeklibError("That post is no longer in the data.")
+        corpus = self.display.corpus
+        row = self.rows[0]
+        post = corpus.posts.iloc[row]
+        finding = f"A {post.kind} by {self.display.names([post.author_id])[0]}"
+        if pd.notna(post.created_at):
+            finding += f" on {day(post.created_at)}"
+        if len(rows := thread(corpus, row)) > 1:
+            finding += f", in a thread of {counted(len(rows), 'post')}"
+        return Traced(f"{finding}.", table=self._table(self.rows[:1], 2_000), behind=these(corpus, [row]))
+
+    def _table(self, rows: Array, most: int = 400) -> pd.DataFrame:
+        table = self.display.posts(rows, most)
+        is_repost = self.display.corpus.posts.kind.array[rows] == "repost"
+        return table.assign(Who=table.Who.mask(is_repost, table.Who + " (repost)"))
+
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        table = self.analysis.computed(people.table_of, self.display, self.wanted.period)
+        standing = self.settings.get("standing", "all")
+        return table if standing == "all" else table[table.standing == standing]
+
+    def everyone(self) -> Traced:
+        """The first people of one standing, or of all."""
+        shown = people.listing(self.display, self.wanted.period, self.people.head(PEOPLE_LISTED))
+        standing = self.settings.get("standing", "all")
+        count = counted(len(self.people), "person", "people")
+        finding = f"{count} in all." if standing == "all" else f"{count} with the standing “{standing}”."
+        return replace(shown, finding=finding)
+
+    @cached_property
+    def campaigns(self) -> tuple[Traced, list[Found]]:
+        return cards.of_one_account(self.display, discoveries_of(self).all("campaign"), self.rows)
+
+    def scope(self, name: str) -> str:
+        display = self.display
+        wanted = self.wanted
+        if name in ("post", "profile"):
+            return ""
+        filters = {
+            f"By {display.names([wanted.author])[0]}": wanted.author,
+            f"With “{typed_words(display, wanted.query)}”": wanted.query,
+            f"Tagged “{display.words(wanted.tag)}”": wanted.tag,
+            posts.KINDS.get(wanted.kind, ""): wanted.kind,
+        }
+        parts = [*(label for label, value in filters.items() if value), *posts.narrowings(display, wanted).values()]
+        return f"Which posts: {'; '.join(part[0].lower() + part[1:] for part in parts)}." if parts else ""
+
+    VIEWS: ClassVar = {
+        "matches": matches,
+        "post": post,
+        "everyone": everyone,
+        "their campaigns": lambda it: it.campaigns[0],
+    }
+
+
+class Discovered(Subject):
+    """Campaigns, camps, groups or bursts. Settings: `discovered.settings_of` them."""
+
+    def listed(self, name: str) -> View:
+        return discovered.rebuild(self.display, discoveries_of(self), name, self.settings)
+
+    def scope(self, name: str) -> str:
+        if name in discovered.OF_ALL:
+            return ""
+        found = discovered.subjects(discoveries_of(self), name, self.settings)
+        return f"About {listed([_called(self, each) for each in found])}."
+
+
+def _called(subject: Subject, found: Found) -> str:
+    name = cards.terms(subject.display, found.name)
+    return f"{found.kind} {found.number}, “{name}”" if name else f"{found.kind} {found.number}"
+
+
+Browsed.VIEWS |= {name: partial(Browsed.listed, name=name) for name in catalogue.VIEWS}
+Discovered.VIEWS = {name: partial(Discovered.listed, name=name) for name in discovered.VIEWS}
