@@ -7,7 +7,7 @@ import pytest
 
 from seeklib import Corpus, SeeklibError
 from seeklib.community.search import Search, matching_rows
-from seeklib.views import overview
+from seeklib.views import overview, posts
 from seeklib.views.catalogue import VIEWS, rebuild
 from seeklib.views.display import Display
 from seeklib.views.reading import posts_html
@@ -21,18 +21,8 @@ def test_a_typical_day_counts_the_days_with_no_posts():
     days = [0] * 9 + [1] + [3] * 2 + [5] * 4 + [7] * 4 + [8] * 4
     corpus = Corpus(planted.posts(*((str(n), "ann", day * DAY, "Hi") for n, day in enumerate(days))))
     # The eight whole days hold 9, 1, 0, 2, 0, 4, 0 and 4 posts.
-    assert overview.activity(corpus).finding.endswith("1 Jan 2024, with 9 posts against 2 in a typical day.")
-
-
-def test_only_a_few_are_called_just_so_many():
-    def finding(answerers):
-        asked = [(f"q{n}", "asker", n, "Why?") for n in range(len(answerers))]
-        answers = [(f"a{n}", who, n + 1, "So.", f"q{n}") for n, who in enumerate(answerers)]
-        return overview.concentration(Display(Corpus(planted.posts(*asked, *answers)))).finding
-
-    everyone = [f"u{n}" for n in range(20)]
-    assert "from 10 of the 20 people" in finding(everyone)
-    assert "from just 1 of the 20 people" in finding(everyone + ["u0"] * 30)
+    finding = posts.timeline(Display(corpus), Search()).finding
+    assert finding.endswith("1 Jan 2024, with 9 posts against 2 in a typical day.")
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def test_a_camp_is_labelled_at_once_but_earlier_labels_stand():
 def test_a_group_has_its_sentence_and_posts_and_the_burst_stays_a_burst():
     community = store(TOWN)
     text = said(page(community, section="coordination"))
-    assert "these 4 accounts posted the same thing within 5 minutes 30 times, where chance would give" in text
+    assert "its 4 accounts posted the same thing within 5 minutes on 30 occasions, where chance would give" in text
     assert "The same link, within" in text and "not wrongdoing" in text and "It had 16 accounts." in text
     assert "No two accounts posted the same things within 5 seconds" in said(
         page(community, section="coordination", window="5")

@@ -9,7 +9,7 @@ from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, listed
 from seeklib.base.progress import Progress, silent, track
-from seeklib.report import document, evidence, starts
+from seeklib.report import briefing, document, evidence, starts
 from seeklib.report.document import Finding
 from seeklib.report.pinboard import Pinboard
 from seeklib.report.pins import Pin, as_shown, is_outdated, rebuild
@@ -30,21 +30,33 @@ def _missing(display: Display, pin: Pin, error: SeeklibError) -> Finding:
     return Finding(as_shown(pin, display), view, is_missing=True)
 
 
+def _remarks(display: Display, findings: Sequence[Finding]) -> str:
+    on_campaigns = any(finding.pin.view in ("campaign in full", "timeline of campaigns") for finding in findings)
+    remarks = [overview.description(display.corpus, ("account", "accounts") if on_campaigns else ("person", "people"))]
+    if display.corpus.synthetic:
+        remarks.append("This data is synthetic: no real person is in it.")
+    if display.hidden:
+        remarks.append("People’s names are replaced by made-up ones, and no post is quoted.")
+    if on_campaigns:
+        remarks.append(briefing.MEANING)
+    return " ".join(remarks)
+
+
 def _digest(labels: pd.DataFrame) -> int:
     return int(pd.util.hash_pandas_object(labels[["id", "label"]], index=False).sum())
 
 
-def _provenance(analysis: Analysis, display: Display) -> pd.DataFrame:
+def _provenance(analysis: Analysis, display: Display) -> str:
     scope = analysis.campaign
     facts = {
-        "Data digest": analysis.corpus.digest,
+        "Fingerprint of the data": analysis.corpus.digest,
         "Data up to": f"{analysis.corpus.now:%Y-%m-%d %H:%M} UTC",
         "Settings": "; ".join(f"{method}: {settings}" for method, settings in analysis.settings.items() if settings)
         or "Defaults",
         "Campaign": scope.terms
         and f"{display.words(scope.name)}, {scope.since or 'from the start'} to {scope.until or 'the end'}",
         **{
-            f"Labels ({table})": f"{len(labels):,} (digest {_digest(labels):x})"
+            f"Labels ({table})": f"{len(labels):,} (fingerprint {_digest(labels):x})"
             for table in ("advocates", "rhetorical")
             if len(labels := analysis.labels(table))
         },
@@ -52,7 +64,7 @@ def _provenance(analysis: Analysis, display: Display) -> pd.DataFrame:
         "Names": "Pseudonyms" if display.hidden else "Real",
         "Made with": f"seeklib {__version__}",
     }
-    return pd.DataFrame([(name, value) for name, value in facts.items() if value], columns=["What", "Value"])
+    return " · ".join(f"{name}: {value}" for name, value in facts.items() if value)
 
 
 def build(
@@ -96,13 +108,7 @@ def build(
         except SeeklibError as error:
             if pins:
                 findings.append(_missing(display, pin, error))
-    remarks = [overview.description(corpus)]
-    if corpus.synthetic:
-        remarks.append("This data is synthetic: no real person is in it.")
-    if display.hidden:
-        remarks.append("Names are made up, and no post is quoted.")
-    else:
+    if real_names:
         kind += f": {corpus.name}"  # a file can be called after a person
-    return document.render(
-        own_words(display, title) or kind, " ".join(remarks), findings, _provenance(analysis, display)
-    )
+    title = own_words(display, title) or kind
+    return document.render(title, _remarks(display, findings), findings, _provenance(analysis, display))

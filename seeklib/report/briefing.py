@@ -18,6 +18,7 @@ from seeklib.base.phrases import counted, day, listed, percent
 from seeklib.community.people import fewest_for_half
 from seeklib.numerics.arrays import DAY
 from seeklib.views import BLUE, View, campaign, rows_chart, safe
+from seeklib.views.campaign.wording import campaign_title
 from seeklib.views.discovery import cards
 from seeklib.views.display import Display
 from seeklib.views.traced import Traced, these
@@ -27,8 +28,8 @@ Settings = Mapping[str, str]
 ON_TIMELINE = 30
 ACCOUNTS_LISTED = 10
 MEANING = (
-    "A campaign here is a hashtag, link or phrase that many accounts used at the same time. They are ranked by size "
-    "and suddenness, which does not show that anyone organised them: news and word games appear too."
+    "A campaign here is a hashtag, link or phrase that many accounts used. They are ranked by size and suddenness, "
+    "which does not show that anyone organised them: news and word games appear too."
 )
 
 
@@ -44,9 +45,15 @@ def leading(analysis: Analysis) -> list[Found]:
     return found[:ON_TIMELINE]
 
 
-def rows_in(campaigns: list[Found]) -> np.ndarray:
-    """The rows of the posts in any of them."""
-    return np.unique(np.concatenate([found.activity.rows for found in campaigns]))
+def _name(display: Display, found: Found) -> str:
+    """Its leading hashtag, unless the analyst has called it something else."""
+    lead = found.terms[0]
+    is_tag = lead.startswith("#") and lead in found.name.split(", ")
+    return (is_tag and cards.terms(display, lead)) or cards.terms(display, found.name)
+
+
+def _title(display: Display, found: Found) -> str:
+    return f"{found.number}. {_name(display, found) or '(name hidden)'}"
 
 
 def timeline(analysis: Analysis, display: Display, settings: Settings) -> View:
@@ -64,15 +71,17 @@ def timeline(analysis: Analysis, display: Display, settings: Settings) -> View:
     covered = np.unique(times // step)
     dots = go.Scatter(x=covered.searchsorted(counts.index), y=counts.place, mode="markers", marker=marker)
     dots.update(hovertext=safe(hover), hoverinfo="text")
-    ticks = np.unique(np.linspace(0, len(covered) - 1, 5).astype(int))
+    ticks = np.unique(np.linspace(0, len(covered) - 1, 4).astype(int))
     axis = {"tickvals": ticks, "ticktext": [day(time) for time in pd.to_datetime(covered[ticks] * step, unit="s")]}
-    labels = [cards.title(display, found) for found in campaigns]
-    figure = rows_chart([dots], labels, "", height=70 + 19 * len(labels), xaxis=axis | {"zeroline": False})
+    margin = 0.5 + len(covered) / 10
+    axis |= {"zeroline": False, "range": [-margin, len(covered) - 1 + margin]}
+    labels = [_title(display, found) for found in campaigns]
+    figure = rows_chart([dots], labels, "", height=70 + 19 * len(labels), xaxis=axis)
     figure.update_yaxes(showgrid=True, tickfont_size=11)
     gaps = np.flatnonzero(np.diff(covered) * step > 30 * DAY)
     for gap in gaps[:20]:
         figure.add_vline(gap + 0.5, line={"dash": "dot", "width": 1})
-    rows = rows_in(campaigns)
+    rows = cards.rows_in(campaigns)
     finding = (
         f"{percent(len(rows) / len(times))} of all posts belong to "
         f"{'one of the ' if len(campaigns) > 1 else 'the '}{counted(len(campaigns), 'leading campaign')}."
@@ -87,37 +96,37 @@ def in_full(analysis: Analysis, display: Display, settings: Settings) -> View:
     """One campaign's card, for `settings_of` it, with who started and pushed it and what they copied."""
     found = discoveries(analysis).find("campaign", json.loads(settings["marks"])[0])
     card = cards.card(display, found)
-    facts = {"Made of": cards.terms(display, ", ".join(term for term in found.terms if term.startswith("#")))}
+    facts = {"Hashtags": cards.terms(display, ", ".join(term for term in found.terms if term.startswith("#")))}
     with suppress(SeeklibError):
-        facts["First to post"] = cards.starters(display, found).finding
+        facts["Start"] = cards.starters(display, found).finding
         top = cards.pushers(display, found).table
         assert top is not None
-        facts["Posted most"] = listed([f"{row.Who} ({row.Posts:,})" for row in top.head(3).itertuples()])
+        facts["Posted most"] = listed([f"{row.Who} ({counted(row.Posts, 'post')})" for row in top.head(3).itertuples()])
         facts["Copying"] = cards.copied(display, found).finding
     if not display.hidden:
         post = analysis.corpus.posts.iloc[found.typical_row]
         facts["A typical repost" if post.kind == "repost" else "A typical post"] = display.quote(post.text, 280)
     table = pd.DataFrame([fact for fact in facts.items() if fact[1]], columns=["About", "Found"])
-    name = cards.terms(display, found.name)
-    subject = f"The campaign “{name}”" if name else f"Campaign {found.number}"
+    name = _name(display, found)
+    subject = f"Campaign {found.number}, “{name}”," if name else f"Campaign {found.number}"
     return replace(card, finding=f"{subject} had {card.finding}", table=table)
 
 
 def pushers(analysis: Analysis, display: Display, settings: Settings) -> View:
     """The accounts with the most posts in the leading campaigns."""
     campaigns = leading(analysis)
-    rows = rows_in(campaigns)
+    rows = cards.rows_in(campaigns)
     counts = analysis.corpus.posts.author_id.take(rows).value_counts()
     if counts.empty:
         raise SeeklibError("None of these posts has a known author.")
     top = counts.head(ACCOUNTS_LISTED)
-    joined = pd.concat(found.accounts.assign(title=cards.title(display, found)) for found in campaigns)
+    joined = pd.concat(found.accounts.assign(title=_title(display, found)) for found in campaigns)
     by_account = joined.sort_values("posts", ascending=False, kind="stable").groupby("id").title
     columns = {
         "Account": display.names(top.index),
         "Posts": top.to_numpy(),
-        "Campaigns": by_account.size()[top.index].to_numpy(),
-        "Most in": by_account.first()[top.index].to_numpy(),
+        "Campaigns joined": by_account.size()[top.index].to_numpy(),
+        "Posted most in": by_account.first()[top.index].to_numpy(),
     }
     finding = (
         f"At least half of the {counts.sum():,} posts in the leading campaigns came from {fewest_for_half(counts):,} "
@@ -151,14 +160,15 @@ def advocates(analysis: Analysis, display: Display, settings: Settings) -> View:
 def _contrast(part: str, analysis: Analysis, display: Display, settings: Settings) -> View:
     contrast = analysis.computed(campaign.Contrast, _finder(analysis))
     view = contrast.words(display) if part == "words" else getattr(contrast, part)()
-    people = analysis.history.people.ids[contrast.accounts.people[contrast.advocates]]
-    rows = np.flatnonzero(analysis.corpus.posts.author_id.isin(people))
-    rows = (
-        np.intersect1d(rows, np.flatnonzero(analysis.campaign.matches(analysis.history)))
-        if analysis.campaign.terms
-        else rows
-    )
-    return Traced(view.finding, view.figure, view.table, view.reading, these(analysis.corpus, rows))
+    history = analysis.history
+    counted_here = np.isin(history.authors, contrast.accounts.people[contrast.advocates])
+    finding = view.finding
+    if analysis.campaign.terms:
+        counted_here &= analysis.campaign.matches(history)
+        finding = f"On “{campaign_title(display, analysis.campaign.name)}”: {finding}"
+    period = analysis.campaign.period(history)
+    rows = period.start + np.flatnonzero(counted_here[period])
+    return Traced(finding, view.figure, view.table, view.reading, these(analysis.corpus, rows))
 
 
 def limits(analysis: Analysis, display: Display, settings: Settings) -> View:

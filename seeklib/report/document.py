@@ -11,11 +11,14 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from seeklib.report.evidence import rows_html
 from seeklib.report.pins import Pin
-from seeklib.views import TABLE_STYLE, View, table_html
+from seeklib.views import TABLE_STYLE, View
 from seeklib.views.traced import CLICK_A_BAR
 
-FEWEST_LEADING, MOST_LEADING = 3, 5
+FEWEST_LEADING = 3
+MOST_LEADING = 5
+LONGEST_TABLE = 15
 OUTDATED = "The figures have changed since this headline was written."
 _GRID = {"gridcolor": "#e6e9ed"}
 _TEMPLATE = {
@@ -62,6 +65,13 @@ def _chart(figure: go.Figure) -> str:
     return f'<div class="chart" style="--height:{height}px"></div>{data}'
 
 
+def _table(table: pd.DataFrame) -> str:
+    if len(table) <= LONGEST_TABLE:
+        return rows_html(table)
+    rest = f"<details><summary>The other rows</summary>{rows_html(table.iloc[10:])}</details>"
+    return rows_html(table.head(10)) + _tagged("p", "aside", f"The first 10 of {len(table):,} rows.") + rest
+
+
 def _article(finding: Finding, number: int) -> str:
     view = finding.view
     parts = [
@@ -71,15 +81,15 @@ def _article(finding: Finding, number: int) -> str:
         _tagged("p", "outdated", view.finding if finding.is_missing and finding.pin.headline else ""),
         _tagged("p", "note", finding.pin.note),
         _chart(view.figure) if view.figure else "",
-        "" if view.table is None else table_html(view.table),
+        "" if view.table is None else _table(view.table),
         _tagged("p", "aside", view.reading.replace(CLICK_A_BAR, "").strip()),
         finding.evidence,
     ]
     return f'<article class="slide" id="finding{number}">{"".join(parts)}</article>'
 
 
-def render(title: str, remarks: str, findings: Sequence[Finding], provenance: pd.DataFrame) -> str:
-    """The whole file. `title` and `remarks` are plain text."""
+def render(title: str, remarks: str, findings: Sequence[Finding], provenance: str) -> str:
+    """The whole file. `title`, `remarks` and `provenance` are plain text."""
     body = "".join(
         (f"<h2>{html.escape(section)}</h2>" if section else "")
         + "".join(_article(finding, findings.index(finding)) for finding in run)
@@ -99,5 +109,5 @@ def render(title: str, remarks: str, findings: Sequence[Finding], provenance: pd
         remarks=html.escape(remarks),
         summary=summary,
         body=body,
-        provenance=table_html(provenance),
+        provenance=html.escape(provenance),
     )

@@ -8,6 +8,7 @@ from seeklib.base.phrases import counted
 from seeklib.community.search import Search
 from seeklib.views import View, posts, table_html
 from seeklib.views.display import Display
+from seeklib.views.traced import during
 
 ROWS_LISTED = 25
 _CHANCE = "is judged against how active both accounts were at the time, and how popular the thing was"
@@ -23,7 +24,7 @@ METHODS = {
     "newcomers": "A person is new if the data has no earlier post of theirs. A question too recent to judge is not "
     "counted as unanswered.",
     "open questions": "Recent questions with no reply from someone else, less those closed, solved by the asker, "
-    "dismissed or judged rhetorical. Overdue is the time waited, divided by the wait expected for such a question.",
+    "dismissed or judged rhetorical. Even the very newest count.",
     "next steps": "Fixed rules turn the findings into suggestions. Their effect has not been tested.",
     "campaign in full": "Every post with the campaign’s leading hashtag, link or phrase, and the posts with its other "
     "terms that the same accounts made in the same hour.",
@@ -43,13 +44,18 @@ def unfolded(display: Display, name: str, view: View) -> str:
     parts = [_paragraph(METHODS[name])] if name in METHODS else []
     behind = getattr(view, "behind", None)
     if behind is not None and len(posts.rows_of(display, behind)):
-        parts.append(_paragraph(f"Behind this: {posts.summary(display, behind)}"))
         parts += _rows(display, behind)
     elif view.figure:
         parts.append(_paragraph("Point at the chart, or touch it, to read each value."))
     if not parts:
         return ""
     return f"<details><summary>How this was counted</summary>{''.join(parts)}</details>"
+
+
+def rows_html(table: pd.DataFrame) -> str:
+    """As `table_html`, with commas in large counts."""
+    counts = table.select_dtypes("integer")
+    return table_html(table.assign(**{name: counts[name].map("{:,}".format, "ignore") for name in counts}))
 
 
 def _paragraph(text: str) -> str:
@@ -71,7 +77,8 @@ def _rows(display: Display, behind: Search) -> list[str]:
     if len(rest := counts.iloc[ROWS_LISTED:]):
         others = {"Who": counted(len(rest), "other"), "Posts": rest.Posts.sum(), "Reposts": rest.Reposts.sum()}
         table = pd.concat([table, pd.DataFrame([others])])
-    parts = [table_html(table if found.is_repost.any() else table.drop(columns="Reposts"))]
+    opening = f"Behind this: {counted(len(rows), 'post')}{during(display, behind.period)}, here by author."
+    parts = [_paragraph(opening), rows_html(table if found.is_repost.any() else table.drop(columns="Reposts"))]
     if not display.hidden:
         step = -(-len(rows) // ROWS_LISTED)
         quoted = display.posts(rows[::step], 280).drop(columns="In reply to", errors="ignore")

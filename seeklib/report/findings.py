@@ -1,7 +1,6 @@
 """The views that the two starts need beyond those of the pages, by name."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 
 import pandas as pd
@@ -9,9 +8,10 @@ import pandas as pd
 from seeklib.analysis import Analysis
 from seeklib.base.durations import span
 from seeklib.base.errors import SeeklibError
-from seeklib.base.phrases import counted, day, listed, percent
+from seeklib.base.phrases import counted, day, listed
 from seeklib.community import inbox, people
-from seeklib.community.search import Search
+from seeklib.community.period import ALL_TIME, Period
+from seeklib.community.search import Search, matching_rows
 from seeklib.community.trends import latest
 from seeklib.report import briefing
 from seeklib.report.subjects.answering import Triage
@@ -42,77 +42,89 @@ def _with_answers(analysis: Analysis) -> Analysis:
     return analysis
 
 
-def _plan(triage: Triage) -> inbox.Plan:
-    _with_answers(triage.analysis)
-    plan = triage.plan(with_assigned=False)
-    if plan.questions.empty:
-        raise SeeklibError("No recent question is open.")
-    return plan
+def _unanswered(triage: Triage) -> pd.Series:
+    """By row, why each open question is set aside; missing for those that wait. The most pressing come first."""
+    analysis = _with_answers(triage.analysis)
+    rows = triage.passing(matching_rows(analysis.current, Search(kind="open", period=_period(triage))))
+    if triage.backlog:
+        rows = inbox.worth_answering(analysis.history, pd.Index(rows)).worth.sort_values(ascending=False).index
+    return analysis.set_aside(rows)
+
+
+def _period(triage: Triage) -> Period:
+    recent = Period(days=triage.days)
+    return Period(until=recent.bounds(triage.analysis.corpus)[0]) if triage.backlog else recent
+
+
+def _whom_to_ask(triage: Triage, shown: pd.DataFrame) -> list[str]:
+    chosen = triage.plan().chosen
+    assigned = triage.analysis.assigned
+    return [
+        f"Assigned to {triage.display.names([assigned[question]])[0]}"
+        if question in assigned
+        else ", ".join(triage.display.of(chosen.person[chosen.row == row]))
+        for row, question in shown.post_id.items()
+    ]
 
 
 def open_questions(analysis: Analysis, display: Display, settings: Settings) -> View:
-    """The most overdue of the Inbox's recent questions, with whom to ask."""
+    """The Inbox's questions, for a `Triage`. With real names it says whom to ask, for which it fits the router."""
     triage = Triage(analysis, display, settings)
-    plan = _plan(triage)
-    shown = plan.questions.head(QUESTIONS_LISTED)
-    filed = [display.words(", ".join(tags.split()[:4])).strip(HIDDEN) or None for tags in shown.tags.fillna("")]
-    columns = {
-        "Asked": [day(time) for time in shown.asked_at],
-        "By": display.names(shown.asker_id),
-        "Question": None if display.hidden else [display.quote(text, 160) for text in shown.text],
-        "Subject": filed if display.hidden else None,
-        "Waiting": [span(minutes, display.history.resolution) for minutes in shown.waited_minutes],
-        "Whom to ask": [
-            f"Assigned to {display.names([person])[0]}"
-            if pd.notna(person)
-            else ", ".join(display.of(plan.chosen.person[plan.chosen.row == row]))
-            for row, person in shown.assigned_to.items()
-        ],
-        "Link": None if display.hidden else shown.url.to_numpy(),
-    }
-    count = len(plan.questions)
+    reasons = _unanswered(triage)
+    rows = reasons.index[reasons.isna()].to_numpy()
+    if not len(rows):
+        raise SeeklibError("No recent question is open.")
+    shown = analysis.corpus.posts.iloc[rows[:QUESTIONS_LISTED]]
+    minutes = (analysis.corpus.now - shown.created_at).dt.total_seconds() / 60
+    table = pd.DataFrame({"Asked": shown.created_at.map(day), "By": display.names(shown.author_id)})
+    table["Waiting"] = [span(waited, display.history.resolution) for waited in minutes]
+    reading = [triage.scope("")]
+    if len(rows) > len(shown):
+        reading.append(f"The {len(shown)} {'most worth answering' if triage.backlog else 'oldest'} are listed.")
+    if reasons.count():
+        reading.append(f"Left out as rhetorical, follow-ups or dismissed: {reasons.count():,} more.")
+    if display.hidden:
+        tags = [", ".join(tags.split()[:4]) for tags in shown.tags.fillna("")]
+        table["Subject"] = [display.words(listing).strip(HIDDEN) or None for listing in tags]
+    else:
+        table["Question"] = [display.quote(text, 160) for text in shown.text]
+        table["Whom to ask"] = _whom_to_ask(triage, shown)
+        table["Link"] = shown.url
+        reading.append("Whom to ask is a computer’s suggestion, from who has answered what, and how lately.")
     finding = (
-        f"{counted(count, 'question')} from {'before ' if triage.backlog else ''}the {triage.days} days to "
-        f"{day(analysis.corpus.now)} {'is' if count == 1 else 'are'} still waiting for a reply"
+        f"{counted(len(rows), 'question')} asked{during(display, _period(triage))} "
+        f"{'is' if len(rows) == 1 else 'are'} still waiting for a reply"
     )
-    if taken := plan.questions.assigned_to.count():
+    if taken := analysis.corpus.posts.post_id.take(rows).isin(analysis.assigned).sum():
         finding += f"; {taken:,} of them {'is' if taken == 1 else 'are'} assigned"
-    reading = f"{triage.scope('')} ".lstrip()
-    if count > len(shown):
-        reading += f"The {len(shown)} {'most worth answering' if triage.backlog else 'most overdue'} are listed. "
-    reading += "Whom to ask is a computer’s suggestion, from who has answered what, and how lately"
-    reading += f"; nobody is suggested more than {counted(analysis.cap, 'time')}." if analysis.cap else "."
-    table = pd.DataFrame(columns).dropna(axis=1, how="all")
-    return Traced(f"{finding}.", None, table, reading, these(analysis.corpus, sorted(plan.questions.index)))
+    return Traced(f"{finding}.", None, table.dropna(axis=1, how="all"), " ".join(reading), these(analysis.corpus, rows))
 
 
 def next_steps(analysis: Analysis, display: Display, settings: Settings) -> View:
-    """What the review's findings call for, each with its reason."""
-    everyone = people_views.table_of(display, Search().period)
-    when = during(display, people.recent(_with_answers(analysis).corpus))
+    """What the review's findings call for, and with whom to start."""
+    everyone = people_views.table_of(display, ALL_TIME)
     steps = {}
-    with suppress(SeeklibError):
-        count = len(_plan(Triage(analysis, display, {})).questions)
-        steps[f"find answers to {counted(count, 'open question')}"] = open_questions(analysis, display, {}).finding
+
+    def first_named(view: View) -> str:
+        assert view.table is not None
+        return listed(view.table.Who.head(3).tolist())
+
+    if waiting := _unanswered(Triage(analysis, display, settings)).isna().sum():
+        steps[f"find a reply for {counted(waiting, 'waiting question')}"] = "Those whose askers are still around"
     if ignored := everyone.unanswered_question.count():
-        steps[f"write to {counted(ignored, 'newcomer')} whose first question got no reply"] = people_views.newcomers(
-            display, Search()
-        ).finding
+        step = f"write to {counted(ignored, 'newcomer')} whose first question got no reply"
+        steps[step] = first_named(people_views.newcomers(display, Search()))
     if fading := (everyone.standing == "fading").sum():
-        steps[f"check in with {counted(fading, 'regular')} now posting far less"] = people_views.fading(
-            display, Search()
-        ).finding
+        step = f"check in with {counted(fading, 'regular')} now posting far less"
+        steps[step] = first_named(people_views.fading(display, Search()))
     answers = everyone.recent_answers[everyone.recent_answers > 0]
     if len(answers) and (few := people.fewest_for_half(answers)) <= min(FEW_PEOPLE, len(answers) / 4):
-        names = listed(display.names(everyone.id[answers.index[:few]]))
-        share = percent(answers.iloc[:few].sum() / answers.sum())
-        steps[f"find help for the {counted(few, 'person', 'people')} who answered most"] = (
-            f"{names} gave {share} of the answers{when}."
-        )
+        step = f"find help for the {counted(few, 'person', 'people')} who gave half or more of the answers"
+        steps[step] = listed(display.names(everyone.id[answers.index[:few]]))
     if not steps:
         raise SeeklibError("Nothing calls for action.")
-    table = pd.DataFrame({"What": [step.capitalize() for step in steps], "Why": steps.values()})
-    return View(f"Suggested next: {listed(list(steps)[:2])}.", table=table)
+    table = pd.DataFrame({"What": [step.capitalize() for step in steps], "Start with": list(steps.values())})
+    return View(f"Suggested next: {', and '.join(list(steps)[:2])}.", table=table)
 
 
 def limits(analysis: Analysis, display: Display, settings: Settings) -> View:
@@ -127,8 +139,6 @@ def limits(analysis: Analysis, display: Display, settings: Settings) -> View:
         "People": "One person with two accounts or addresses can count as two.",
         "Questions": "Where the data does not mark its questions, they are found by their wording, with some mistakes.",
     }
-    if inferred := corpus.posts.reply_inferred.sum():
-        facts["Replies"] += f" For {counted(inferred, 'post')}, what they reply to is a computer’s guess."
     finding = f"The recent figures rest on {posts.summary(display, recent)}"
     return Traced(finding, table=pd.DataFrame(facts.items(), columns=["About", "Bear in mind"]), behind=recent)
 

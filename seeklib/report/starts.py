@@ -8,11 +8,12 @@ from seeklib.community.trends import latest
 from seeklib.report import briefing
 from seeklib.report.pins import Pin
 from seeklib.views import people, trends
+from seeklib.views.discovery.cards import rows_in
 from seeklib.views.discovery.catalogue import settings_of
 
 REVIEW = "Community review"
 BRIEFING = "Campaign briefing"
-IN_FULL = 4
+IN_FULL = 3
 _SUDDEN = 1.0
 """The burst of a campaign confined to about a third of the time."""
 _LEAST_SUDDEN_SHARE = 0.02
@@ -53,7 +54,7 @@ def chosen(analysis: Analysis) -> str:
     discoveries = briefing.discoveries(analysis)
     campaigns = discoveries.all("campaign")
     sudden = [found for found in campaigns if found.edit or found.burst >= _SUDDEN]
-    if sudden and len(briefing.rows_in(sudden)) >= _LEAST_SUDDEN_SHARE * len(corpus.posts):
+    if sudden and len(rows_in(sudden)) >= _LEAST_SUDDEN_SHARE * len(corpus.posts):
         return BRIEFING
     if campaigns and (corpus.posts.kind == "repost").mean() >= _LEAST_REPOST_SHARE:
         return BRIEFING
@@ -80,10 +81,10 @@ def review(analysis: Analysis) -> list[Pin]:
     recent = {"days": str((end - start).days)} if (end - start).days else {}
     return [
         *section("What changed", "changes", "trend of questions"),
-        *section("How questions fare", "outcomes", "waits", **recent),
+        *section("How long replies take", "waits", **recent),
         *load,
-        *section("What is open", "open questions"),
-        *section("What to do next", "next steps"),
+        *section("What is open", "outcomes", "open questions", **recent),
+        *section("What to do next", "next steps", **recent),
         *_advocates(analysis),
         *section("How sure we are", "limits of the review"),
     ]

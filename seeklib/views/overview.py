@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, duration, percent
 from seeklib.community.inbox import question_states
-from seeklib.community.people import fewest_for_half
 from seeklib.community.period import ALL_TIME, Period, has_dates_only
 from seeklib.community.search import Search
 from seeklib.community.trends import first_waits, judged_until
@@ -18,9 +17,9 @@ from seeklib.corpus import Corpus
 from seeklib.evaluation.statistics import slope
 from seeklib.history.history import History
 from seeklib.numerics.arrays import MINUTE
-from seeklib.views import BLUE, GREEN, GREY, LOG, ORANGE, View, bars, chart, posts
+from seeklib.views import BLUE, GREEN, GREY, LOG, ORANGE, View, bars, chart
 from seeklib.views.display import Display
-from seeklib.views.traced import Traced
+from seeklib.views.traced import Traced, during
 
 NO_ANSWERS = (
     "No question has an answer from someone else in this data. The column reply_to would link answers to questions."
@@ -33,10 +32,11 @@ _WAITS_IN_DAYS = {"same day": 1_440, "next day": 2_880, "2–7 days": 11_520, "o
 """Each label with the minutes at which the next one starts."""
 
 
-def description(corpus: Corpus) -> str:
+def description(corpus: Corpus, nouns: tuple[str, str] = ("person", "people")) -> str:
+    """Its size and span. `nouns` are what one author and several are called."""
     summary, times = corpus.derived(Corpus.summary), corpus.posts.created_at.dropna()
     span = f", from {day(times.iloc[0])} to {day(times.iloc[-1])}" if len(times) else ""
-    size = f"{counted(summary['posts'], 'post')} by {counted(summary['authors'], 'person', 'people')}{span}."
+    size = f"{counted(summary['posts'], 'post')} by {counted(summary['authors'], *nouns)}{span}."
     if inferred := int(corpus.posts.reply_inferred.sum()):
         size += f" Replies include {inferred:,} inferred from the flow of the chat, and some of those will be wrong."
     return size
@@ -64,8 +64,9 @@ def _first_waits(corpus: Corpus, period: Period) -> pd.Series:
     return waits / MINUTE
 
 
-def activity(corpus: Corpus) -> View:
-    return replace(posts.timeline(corpus.derived(Display, None), Search()), reading="")
+def _when(corpus: Corpus, period: Period) -> str:
+    """Without the channel, which pseudonyms may have to hide."""
+    return during(corpus.derived(Display, None), replace(period, channel=""))
 
 
 def outcomes(corpus: Corpus, period: Period = ALL_TIME) -> Traced:
@@ -81,9 +82,10 @@ def outcomes(corpus: Corpus, period: Period = ALL_TIME) -> Traced:
         "open": "Still open",
     }
     counts = states.value_counts().reindex(names, fill_value=0)
+    when = _when(corpus, period)
     finding = (
-        f"{percent(counts['answered'] / len(states))} of {counted(len(states), 'question')} got a reply from someone "
-        f"else; {counts['open']:,} {'is' if counts['open'] == 1 else 'are'} still open."
+        f"{percent(counts['answered'] / len(states))} of {counted(len(states), 'question')}{when} got a reply from "
+        f"someone else; {counts['open']:,} {'is' if counts['open'] == 1 else 'are'} still open."
     )
     reading = "Only replies that are in the data count."
     if corpus.posts.reply_inferred.any():
@@ -116,27 +118,13 @@ def waits(corpus: Corpus, period: Period = ALL_TIME) -> Traced:
         days = minutes.quantile(share, "higher") / 1_440
         return f"within {counted(days, 'day')}" if days else "on the same day"
 
-    finding = f"{'At least half' if by_day else 'Half'} of the answered questions had a first reply {within(0.5)}"
+    when = _when(corpus, period)
+    finding = f"{'At least half' if by_day else 'Half'} of the answered questions{when} had a first reply {within(0.5)}"
     finding += f", and nine in ten {within(0.9)}." if len(minutes) >= 10 else "."
     figure = chart([trace], "Wait for the first reply", "Answered questions", 260, yaxis={"tickformat": ".0%"})
     reading = "The data has dates without times, so waits are in whole days." if by_day else ""
     targets = [Search(wait=f"{low}-{high}", period=period) for low, high in pairwise([0, *bins.values()])]
     return Traced(finding, figure, reading=reading, behind=Search(kind="answered", period=period), bars=targets)
-
-
-def concentration(display: Display) -> View:
-    if (answers := display.history.answers).empty:
-        raise SeeklibError(why_no_answers(display.corpus))
-    shares = answers.person.value_counts(normalize=True, sort=False).sort_values(ascending=False, kind="stable")
-    half = fewest_for_half(answers.person.value_counts())
-    few = f"just {half:,}" if half <= len(shares) / 10 else f"{half:,}"
-    top = shares.head(10)
-    finding = f"Half of all answers came from {few} of the {counted(len(shares), 'person', 'people')} who answered"
-    finding += f"; the top ten gave {percent(top.sum())}." if len(shares) > 10 else "."
-    return View(
-        finding,
-        bars(top.set_axis(display.of(top.index)), "Share of all answers", form=".1%", xaxis={"tickformat": ".1%"}),
-    )
 
 
 def reply_counts(corpus: Corpus) -> View:

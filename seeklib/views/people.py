@@ -51,7 +51,7 @@ def load(display: Display, wanted: Search) -> Traced:
         "Last seen": top.last_seen.map(day),
     }
     links = {"Who": top.id.tolist(), what.capitalize(): _posts_of(top.id, recent, kind)}
-    reading = "An answer is a person’s first reply to a question of someone else." if kind else ""
+    reading = "An answer is a person’s first reply to someone else’s question." if kind else ""
     return Traced(finding, None, pd.DataFrame(columns), reading, Search(kind=kind, period=recent), links)
 
 
@@ -73,7 +73,7 @@ def fading(display: Display, wanted: Search) -> Traced:
     earlier = recent.between(start - (end - start), start)
     links = {"Who": top.id.tolist(), "Days before": _posts_of(top.id, earlier), "Days now": _posts_of(top.id, recent)}
     finding = f"{counted(len(found), 'regular')} posted far less often{during(display, recent)} than in {before}."
-    reading = "Days with a post fell by half or more, and by more than chance explains."
+    reading = "The columns count days with a post. These fell by half or more, and by more than chance explains."
     return Traced(
         finding, None, pd.DataFrame(columns), reading, Search(period=recent.between(earlier.since, end)), links
     )
@@ -97,7 +97,10 @@ def newcomers(display: Display, wanted: Search) -> Traced:
     texts = [display.quote(text, 110) or "(no text)" for text in posts.text]
     columns = {"Who": display.names(posts.author_id), "When": posts.created_at.map(day), label: texts}
     links = {"Who": posts.author_id.tolist(), label: [Search(ids=(post,)) for post in posts.post_id]}
-    return Traced(f"{finding}.", table=pd.DataFrame(columns), behind=behind, links=links)
+    reading = (
+        f"The latest {'with no reply ' if len(ignored) else ''}are listed. Some may have posted before the data begins."
+    )
+    return Traced(f"{finding}.", None, pd.DataFrame(columns), reading, behind, links)
 
 
 def listing(display: Display, period: Period, rows: pd.DataFrame) -> Traced:

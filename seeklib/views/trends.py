@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from seeklib.base.errors import SeeklibError
-from seeklib.base.phrases import day, listed, percent
+from seeklib.base.phrases import counted, day, listed, percent
 from seeklib.community.changes import changes
 from seeklib.community.period import ONE_DAY, Period, has_dates_only
 from seeklib.community.search import Search
@@ -68,7 +68,7 @@ def what_changed(display: Display, wanted: Search) -> Traced:
     texts = {side: [worded(corpus, *pair) for pair in found[side].items()] for side in ("now", "before")}
     table = pd.DataFrame({"Measure": [MEASURES[name].label for name in found.index]}, found.index)
     table = table.assign(Now=texts["now"], Before=texts["before"], Change="")
-    table.loc[found.p.notna(), "Change"] = "within chance"
+    table.loc[found.p.notna(), "Change"] = "could be chance"
     is_stated = found.changed & (table.Now != table.Before)
     table.loc[is_stated, "Change"] = np.where((found.now > found.before)[is_stated], "rose", "fell")
     stated = [
@@ -84,14 +84,17 @@ def what_changed(display: Display, wanted: Search) -> Traced:
     elif stated:
         finding = f"{opening}, against {before}, {listed(stated)}."
     else:
-        finding = f"{opening}, every difference here from {before} could be chance."
+        size = counted(found.now.iloc[0], found.index[0].removesuffix("s"))
+        finding = f"{opening}, the data has {size}, and every difference from {before} could be chance."
     links = {"Now": [Search(kind=MEASURES[name].kind, period=now) for name in found.index]}
     reading = f"New people made their first post in {'the channel' if now.channel else 'the data'}."
     if "answered_share" in found.index:
         reading = (
             "Answered means a reply from someone else, leaving out questions too recent to have had one. "
-            f"The typical wait is the median for those answered. {reading}"
+            f"Half of the answered ones waited less than the typical wait. {reading}"
         )
+    if found.before.isna().any():
+        reading += " A dash means too little earlier data to compare."
     return Traced(finding, None, table, reading, Search(period=now), links)
 
 

@@ -37,6 +37,11 @@ def behind(display: Display, found: Found) -> Search:
     return display.corpus.cached(behind, found.activity, lambda: these(display.corpus, found.activity.rows) or Search())
 
 
+def rows_in(found: Sequence[Found]) -> Array:
+    """The rows of the posts in any of them."""
+    return np.unique(np.concatenate([each.activity.rows for each in found]))
+
+
 def when(display: Display, found: Found) -> str:
     """From its first post to its last, as the end of a sentence."""
     history = display.history

@@ -14,7 +14,7 @@ from seeklib.community.search import Search
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE
 from seeklib.views import BLUE, rows_chart, safe
-from seeklib.views.discovery.cards import behind, title, when
+from seeklib.views.discovery.cards import behind, rows_in, title, when
 from seeklib.views.display import Display
 from seeklib.views.exports import to_gexf
 from seeklib.views.network import Network, spring_places
@@ -73,10 +73,11 @@ def groups(display: Display, *found: Found) -> Traced:
         f"as another {within(display.history, model.matches.window)} more often than chance explains."
     )
     reading = (
+        "Two accounts that did so are a linked pair, and a group is named by words from its matching posts. "
         "Chance allows for how active both accounts were at the time, and how popular the thing was. Up to "
         f"{percent(model.false_discovery_rate)} of the linked pairs are expected to be chance even so. {CAUTION}"
     )
-    return Traced(finding, table=pd.DataFrame(columns), reading=reading)
+    return Traced(finding, None, pd.DataFrame(columns), reading, these(display.corpus, rows_in(found)))
 
 
 def members(group: Found) -> pd.DataFrame:
@@ -102,8 +103,8 @@ def network(display: Display, group: Found) -> Traced:
     nodes["note"] = [counted(links, "link") for links in accounts.links]
     total = model.groups.loc[group.number]
     finding = (
-        f"Linked pairs of these {len(accounts):,} accounts posted the same thing "
-        f"{within(display.history, model.matches.window)} {total.meetings:,} times, where chance would give "
+        f"In group {group.number}, pairs of its {len(accounts):,} accounts posted the same thing "
+        f"{within(display.history, model.matches.window)} on {total.meetings:,} occasions, where chance would give "
         f"{by_chance(total.expected)}."
     )
     picture = Network(
@@ -113,9 +114,8 @@ def network(display: Display, group: Found) -> Traced:
         width=440,
         height=400,
     )
-    view = picture.view(
-        finding, "A line is a linked pair, thicker the more often they met. Each pair's times are counted."
-    )
+    reading = "A dot is an account. A line joins two that did so beyond chance, and each such pair's times are counted."
+    view = picture.view(finding, reading)
     return Traced(view.finding, view.figure, reading=view.reading, behind=behind(display, group))
 
 
@@ -137,10 +137,13 @@ def synchrony(display: Display, group: Found) -> Traced:
     dots.update(marker={"color": BLUE, "size": 7}, customdata=list(range(len(rows))), hovertext=hover)
     figure = rows_chart([joins, dots], [name[:18] for name in display.of(people)], "", height=400, showlegend=False)
     gap = pairs.seconds.quantile(0.5, interpolation="higher")
-    finding = f"They matched {when(display, group)}, and at least half of the matches were {within(history, gap)}."
+    finding = (
+        f"Group {group.number} posted the same things {when(display, group)}, "
+        f"at least half of the time {within(history, gap)}."
+    )
     reading = "Each dot is a post that matched another, and posts made together stand in a column."
     if len(accounts) > len(people):
-        reading += f" The {len(people)} accounts that met most are drawn."
+        reading += f" The {len(people)} accounts with the most matches are drawn."
     if len(drawn) > len(ends):
         reading += f" The last {len(ends):,} matches are drawn."
     ids = history.posts.post_id.take(rows)
@@ -170,7 +173,7 @@ def bursts(display: Display, *found: Found) -> Traced:
         f"{'The largest' if len(found) > 1 else 'It'} had {len(found[0].accounts):,} accounts."
     )
     reading = "A burst is not tested against chance, and being in one puts no account in a group. News causes them too."
-    return Traced(finding, table=pd.DataFrame(columns), reading=reading)
+    return Traced(finding, None, pd.DataFrame(columns), reading, these(display.corpus, rows_in(found)))
 
 
 def gexf(display: Display, model: Coordination, accounts: pd.DataFrame) -> bytes:
