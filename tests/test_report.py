@@ -134,7 +134,7 @@ def test_a_finding_unfolds_to_its_rows_and_with_real_names_to_posts_with_reposts
     assert "Repost" in cells and 'href="https://example.org/zqpost-last"' in page
 
 
-def test_a_pinned_table_loses_its_quotations_without_looking_outdated(pushed):
+def test_a_pinned_table_loses_its_quotations_and_an_outdated_headline_is_marked(pushed):
     analysis = Analysis(pushed)
     pin = Pin("copied posts", settings_of(discoveries(pushed, None, analysis.fitted).all("campaign")[0]), "Pasted")
     pin = replace(pin, numbers=(fingerprint(rebuild(analysis, analysis.display_for(pseudonyms=True), pin)),))

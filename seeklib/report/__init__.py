@@ -14,6 +14,7 @@ from seeklib.report.document import Finding
 from seeklib.report.pinboard import Pinboard
 from seeklib.report.pins import Pin, as_shown, is_outdated, rebuild
 from seeklib.report.starts import SECTIONS
+from seeklib.report.subjects.classified import Advocacy
 from seeklib.report.withholding import own_words
 from seeklib.views import View, overview
 from seeklib.views.display import Display
@@ -39,6 +40,8 @@ def _remarks(display: Display, findings: Sequence[Finding]) -> str:
         remarks.append("People’s names are replaced by made-up ones, and no post is quoted.")
     if on_campaigns:
         remarks.append(briefing.MEANING)
+    if any(finding.pin.view.startswith(Advocacy.PREFIX) for finding in findings):
+        remarks.append("An advocate is an account that works for a campaign; a labelled one has been marked as such.")
     return " ".join(remarks)
 
 
@@ -97,7 +100,7 @@ def build(
     elif sections is not None:
         if not set(sections) <= set(SECTIONS):
             raise SeeklibError(f"The sections are {listed([repr(name) for name in SECTIONS])}.")
-        wanted = [pin for name in sections for pin in starts.section(name, *SECTIONS[name])]
+        wanted = [pin for name in sections for pin in SECTIONS[name](analysis, name)]
     else:
         kind = starts.chosen(analysis)
         wanted = starts.STARTS[kind](analysis)

@@ -4,21 +4,18 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from seeklib.advocacy.discovery.found import Discoveries, Found
-from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, listed, percent
 from seeklib.community.people import fewest_for_half
 from seeklib.numerics.arrays import DAY
-from seeklib.views import BLUE, View, campaign, rows_chart, safe
-from seeklib.views.campaign.wording import campaign_title
+from seeklib.views import BLUE, View, rows_chart, safe
 from seeklib.views.discovery import cards
 from seeklib.views.display import Display
 from seeklib.views.traced import Traced, these
@@ -136,41 +133,6 @@ def pushers(analysis: Analysis, display: Display, settings: Settings) -> View:
     return Traced(finding, None, pd.DataFrame(columns), reading, these(analysis.corpus, rows))
 
 
-def has_advocates(analysis: Analysis) -> bool:
-    """Without a label or a named campaign, there is no ground for calling anyone an advocate."""
-    return bool(analysis.labels("advocates").label.any() or analysis.campaign.terms)
-
-
-def _finder(analysis: Analysis) -> AdvocateFinder:
-    if not has_advocates(analysis):
-        raise SeeklibError("No advocate is labelled, and no campaign is named.")
-    return analysis.finder()
-
-
-def advocates(analysis: Analysis, display: Display, settings: Settings) -> View:
-    """The accounts that the Advocates page ranks first."""
-    finder = _finder(analysis)
-    top = finder.ranking().head(ACCOUNTS_LISTED)
-    view = campaign.ranking(finder, display, top)
-    notes = finder.notes[1:] if finder.is_lead else finder.notes
-    reading = [f"An advocate is an account that works for a campaign. The {len(top)} highest scores, from 0 to 1."]
-    return replace(view, reading=" ".join([*reading, view.reading, *notes]))
-
-
-def _contrast(part: str, analysis: Analysis, display: Display, settings: Settings) -> View:
-    contrast = analysis.computed(campaign.Contrast, _finder(analysis))
-    view = contrast.words(display) if part == "words" else getattr(contrast, part)()
-    history = analysis.history
-    counted_here = np.isin(history.authors, contrast.accounts.people[contrast.advocates])
-    finding = view.finding
-    if analysis.campaign.terms:
-        counted_here &= analysis.campaign.matches(history)
-        finding = f"On “{campaign_title(display, analysis.campaign.name)}”: {finding}"
-    period = analysis.campaign.period(history)
-    rows = period.start + np.flatnonzero(counted_here[period])
-    return Traced(finding, view.figure, view.table, view.reading, these(analysis.corpus, rows))
-
-
 def limits(analysis: Analysis, display: Display, settings: Settings) -> View:
     """How firm each kind of statement in the briefing is."""
     is_tested = bool(discoveries(analysis).all("group"))
@@ -192,8 +154,5 @@ VIEWS: dict[str, Callable[[Analysis, Display, Settings], View]] = {
     "timeline of campaigns": timeline,
     "campaign in full": in_full,
     "pushers of campaigns": pushers,
-    "leading advocates": advocates,
-    **{f"advocates' {part}": partial(_contrast, part) for part in ("effects", "words", "reposting")},
-    "advocates' ties": lambda analysis, display, _: campaign.tie_map(_finder(analysis), display),
     "limits of the briefing": limits,
 }

@@ -14,7 +14,6 @@ from plotly.offline import get_plotlyjs
 from seeklib.report.evidence import rows_html
 from seeklib.report.pins import Pin
 from seeklib.views import TABLE_STYLE, View
-from seeklib.views.traced import CLICK_A_BAR
 
 FEWEST_LEADING = 3
 MOST_LEADING = 5
@@ -82,7 +81,7 @@ def _article(finding: Finding, number: int) -> str:
         _tagged("p", "note", finding.pin.note),
         _chart(view.figure) if view.figure else "",
         "" if view.table is None else _table(view.table),
-        _tagged("p", "aside", view.reading.replace(CLICK_A_BAR, "").strip()),
+        _tagged("p", "aside", view.reading),
         finding.evidence,
     ]
     return f'<article class="slide" id="finding{number}">{"".join(parts)}</article>'

@@ -33,7 +33,7 @@ METHODS = {
     "groups": "Two accounts are linked if they posted the same thing together more often than chance, which "
     f"{_CHANCE}. A group is accounts with many links among them.",
     "group network": f"Each linked pair’s matches are added up, so one post can count in many pairs. Chance {_CHANCE}.",
-    "advocates' effects": "The labelled advocates, whose posts are below, are compared with the other accounts on each "
+    "advocates: effects": "The labelled advocates, whose posts are below, are compared with the other accounts on each "
     "habit. Chance is judged by shuffling the labels, allowing for the number of habits tried.",
 }
 """By the name of the view, where its own `reading` does not say it all."""

@@ -18,13 +18,12 @@ from seeklib.report.subjects.answering import Triage
 from seeklib.views import View, overview, posts
 from seeklib.views import people as people_views
 from seeklib.views.display import HIDDEN, Display
-from seeklib.views.experts import Expertise
 from seeklib.views.traced import Traced, during, these
 
 Settings = Mapping[str, str]
 QUESTIONS_LISTED = 10
 FEW_PEOPLE = 5
-_CHECKS = {
+CHECKS = {
     "routing": (
         ("blend", "recent-answers", "most-answers"),
         "Suggested responders were tested on the latest fifth of the questions, knowing only what came before each.",
@@ -143,15 +142,11 @@ def limits(analysis: Analysis, display: Display, settings: Settings) -> View:
     return Traced(finding, table=pd.DataFrame(facts.items(), columns=["About", "Bear in mind"]), behind=recent)
 
 
-def _expertise(analysis: Analysis, display: Display) -> Expertise:
-    return Expertise(_with_answers(analysis).router("experts").ranker, display)  # type: ignore[arg-type]
-
-
 def _tested(task: str, analysis: Analysis, display: Display, settings: Settings) -> View:
     from seeklib import evaluation  # slow to import, and neither start evaluates anything without labels
     from seeklib.views.evaluation import headline
 
-    methods, reading = _CHECKS[task]
+    methods, reading = CHECKS[task]
     adopted = analysis.settings.get("blend", {}) if task == "routing" else {}
     table = analysis.evaluated(evaluation.evaluate, task, methods=methods, settings=adopted)
     return View(headline(task, table), reading=reading)
@@ -161,10 +156,6 @@ VIEWS: dict[str, Callable[[Analysis, Display, Settings], View]] = {
     "open questions": open_questions,
     "next steps": next_steps,
     "limits of the review": limits,
-    "directory of topics": lambda analysis, display, _: _expertise(analysis, display).directory(
-        analysis.excluded_people
-    ),
-    "lack of experts": lambda analysis, display, _: _expertise(analysis, display).shortage(),
-    **{f"test of {task}": partial(_tested, task) for task in _CHECKS},
+    **{f"test of {task}": partial(_tested, task) for task in CHECKS},
     **briefing.VIEWS,
 }

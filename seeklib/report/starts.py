@@ -1,12 +1,15 @@
 """The lists of pins that a report starts from, and which of them fits the data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from seeklib.analysis import Analysis
 from seeklib.community.search import Search
 from seeklib.community.trends import latest
 from seeklib.report import briefing
+from seeklib.report.findings import CHECKS
 from seeklib.report.pins import Pin
+from seeklib.report.subjects.classified import Advocacy
 from seeklib.views import people, trends
 from seeklib.views.discovery.cards import rows_in
 from seeklib.views.discovery.catalogue import settings_of
@@ -18,27 +21,17 @@ _SUDDEN = 1.0
 """The burst of a campaign confined to about a third of the time."""
 _LEAST_SUDDEN_SHARE = 0.02
 _LEAST_REPOST_SHARE = 0.1
-
-SECTIONS = {
-    "Community health": ("outcomes", "waits", "load", "timeline"),
-    "Who answers what": ("directory of topics",),
-    "Where experts are lacking": ("lack of experts",),
-    "Open questions": ("open questions",),
-    "Campaign advocates": (
-        "leading advocates",
-        "advocates' effects",
-        "advocates' words",
-        "advocates' reposting",
-        "advocates' ties",
-    ),
-    "How far to trust this": ("test of routing", "test of wait", "test of advocates", "test of rhetorical"),
-}
-"""The views of the fixed sections, which `build` makes on request."""
+_OF_ADVOCATES = ("effects", "telling words", "accounts")
 
 
 def section(title: str, *views: str, **settings: str) -> list[Pin]:
     """A pin in the section `title` for each of the `views`."""
     return [Pin(view, settings, section=title) for view in views]
+
+
+def _has_advocates(analysis: Analysis) -> bool:
+    """Without a label or a named campaign, there is no ground for calling anyone an advocate."""
+    return bool(analysis.labels("advocates").label.any() or analysis.campaign.terms)
 
 
 def chosen(analysis: Analysis) -> str:
@@ -49,7 +42,7 @@ def chosen(analysis: Analysis) -> str:
     corpus = analysis.corpus
     if corpus.derived(trends.is_about_questions):
         return REVIEW
-    if briefing.has_advocates(analysis):
+    if _has_advocates(analysis):
         return BRIEFING
     discoveries = briefing.discoveries(analysis)
     campaigns = discoveries.all("campaign")
@@ -61,10 +54,12 @@ def chosen(analysis: Analysis) -> str:
     return BRIEFING if discoveries.all("group") else REVIEW
 
 
-def _advocates(analysis: Analysis) -> list[Pin]:
-    if not briefing.has_advocates(analysis):
+def _advocates(
+    analysis: Analysis, title: str = "What the advocates do differently", views: Sequence[str] = _OF_ADVOCATES
+) -> list[Pin]:
+    if not _has_advocates(analysis):
         return []
-    return section("What the advocates do differently", "advocates' effects", "advocates' words", "leading advocates")
+    return section(title, *(Advocacy.PREFIX + view for view in views), **Advocacy.settings_of(analysis.finder()))
 
 
 def review(analysis: Analysis) -> list[Pin]:
@@ -110,3 +105,18 @@ def campaign_briefing(analysis: Analysis) -> list[Pin]:
 
 
 STARTS: dict[str, Callable[[Analysis], list[Pin]]] = {REVIEW: review, BRIEFING: campaign_briefing}
+
+
+def _experts(view: str, analysis: Analysis, title: str) -> list[Pin]:
+    return [] if analysis.history.answers.empty else section(title, f"experts: {view}", weights="{}")
+
+
+SECTIONS: dict[str, Callable[[Analysis, str], list[Pin]]] = {
+    "Community health": lambda _, title: section(title, "outcomes", "waits", "load", "timeline"),
+    "Who answers what": partial(_experts, "topics"),
+    "Where experts are lacking": partial(_experts, "shortage"),
+    "Open questions": lambda _, title: section(title, "open questions"),
+    "Campaign advocates": partial(_advocates, views=("accounts", "effects", "telling words", "reposting", "network")),
+    "How far to trust this": lambda _, title: section(title, *(f"test of {task}" for task in CHECKS)),
+}
+"""The pins of the fixed sections, which `build` makes on request. Each is given its own title."""

@@ -1,5 +1,6 @@
 """What a campaign's labelled advocates do differently."""
 
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -9,12 +10,14 @@ import plotly.graph_objects as go
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import chance_of, counted, listed, percent
+from seeklib.community.search import Search
 from seeklib.evaluation import bands
 from seeklib.evaluation.contrasts import groups, strategy_table, telling_words
 from seeklib.evaluation.statistics import LEVEL
 from seeklib.views import BLUE, GREY, ORANGE, View, chart, intervals, rows_chart
 from seeklib.views.campaign.wording import SIDES, habit, part_of, verdict
 from seeklib.views.display import Display
+from seeklib.views.traced import Traced, these
 
 
 class Contrast:
@@ -28,6 +31,15 @@ class Contrast:
         self._who = "The other accounts are all those not labelled as advocates, so some may be advocates too."
         if len(self.advocates) + len(self.others) < len(self.accounts):
             self._who += f" Of a group above {max(map(len, self._rows.values())):,}, that many are drawn at random."
+
+    @cached_property
+    def behind(self) -> Search | None:
+        """The labelled advocates' posts on the campaign."""
+        history = self.accounts.history
+        scope = self.accounts.campaign
+        theirs = np.isin(history.authors, self.accounts.people[self.advocates]) & scope.matches(history)
+        period = scope.period(history)
+        return these(history.corpus, period.start + np.flatnonzero(theirs[period]))
 
     def effects(self) -> View:
         """Each strategy's and tie's effect size."""
@@ -54,7 +66,8 @@ class Contrast:
             )
         colours = np.select([~is_clear, table.effect > 0], [GREY, ORANGE], BLUE).tolist()
         figure = intervals(table, "effect", "Difference, in standard deviations", colours)
-        return View(finding, figure.add_vline(0, line={"color": GREY, "width": 1}), reading=reading)
+        figure.add_vline(0, line={"color": GREY, "width": 1})
+        return Traced(finding, figure, reading=reading, behind=self.behind)
 
     def words(self, display: Display) -> View:
         """The ten most telling words that `display` may show."""
@@ -76,7 +89,7 @@ class Contrast:
             "accounts, and need not hold for advocates yet to be found."
         )
         figure = rows_chart(traces, table.word, "Accounts that used the word", height=400, xaxis={"tickformat": ".0%"})
-        return View(finding, figure, reading=reading)
+        return Traced(finding, figure, reading=reading, behind=self.behind)
 
     def tests(self) -> View:
         """Table 8 of the paper."""
