@@ -68,8 +68,9 @@ class Expertise:
         if listed.empty:
             return Traced(f"Nobody who has posted in the data's last year gave a good answer on “{title}”.")
         first = listed.iloc[0]
+        standing = "leads" if first.good_answers == listed.good_answers.max() else "ranks first"
         finding = (
-            f"{self.display.names([first.person_id])[0]} leads on “{title}”, with "
+            f"{self.display.names([first.person_id])[0]} {standing} on “{title}”, with "
             f"{counted(first.good_answers, 'good answer')} on it, and last posted on {day(first.last_posted)}."
         )
         if self.finder.answers.good.all():
@@ -77,7 +78,7 @@ class Expertise:
         else:
             good = "A good answer was accepted, upvoted or thanked by the asker."
         if self.finder.ranker is self.ranker:
-            order = "GRLM's score is the quality that it expects of the person's answer."
+            order = "They stand in the order of GRLM's score: the quality that it expects of the person's answer."
         else:
             order = "They stand in Route's order for these words: by who is likeliest to answer now."
         reading = f"{_WHO} {order} {good}"
