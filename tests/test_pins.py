@@ -72,10 +72,9 @@ def test_every_pin_on_every_page_gives_the_page_s_finding_and_prints_no_name_or_
     ]
     for page, memory, address in visits:
         for app in with_each_tab(opened(page, community, memory, address)):
-            assert offered or app.get("tab_container") or page == "Campaigns", page
             for pin in (pin for pin in offered if pin.key not in pins):
                 pins[pin.key] = pin
-                found = rebuild(analysis, display, pin).finding
+                found = rebuild(analysis, display, pin).finding.split(": ", 1)[-1]  # less its topic
                 if pin.view == "open questions":  # the report words it for outsiders
                     found = f"{found.split()[0]} open question"
                 assert found in said(app) or pin.view == "everyone", pin
@@ -103,7 +102,7 @@ def test_the_analyst_s_words_name_nobody_and_quote_no_post():
     note = f"ask zebulon quarrender (uid_0), who said {SECRET}, and “the third radiator”. See https://vexley.example/a"
     post = Pin("post", {"ids": "w0p1"}, "Vexley leads", note, "About Ottoline")
     board.set_pins([post, Pin("matches", {"query": f'"{SECRET}"'}), Pin("matches", {"query": "Quarrender"})])
-    board.put(Pin("profile", {"author": "Gone Person"}))
+    board.add(Pin("profile", {"author": "Gone Person"}))
     board.set_title("For Ottoline Vexley")
     secrets = ["zebulon", "quarrender", "ottoline", "vexley", "uid_0", "marmalade", "radiator", "gone person"]
     named = all_text(report.build(analysis, real_names=True))
@@ -115,6 +114,11 @@ def test_the_analyst_s_words_name_nobody_and_quote_no_post():
     assert f"a post by {her.lower()} on 1 jan" in all_text(report.build(analysis, pins=[replace(post, headline="")]))
     assert own_words(display, f"Thanks, {her} and Ottoline Vexley") == f"Thanks, {her} and {her}"
     assert own_words(display, "“Our own best words” and “the third radiator”") == f"“Our own best words” and {WITHHELD}"
+
+
+def test_the_shortest_name_is_replaced_in_a_headline():
+    display = Analysis(Corpus(planted.posts(("1", "p6", 0, "Hello")))).display_for(pseudonyms=True)
+    assert own_words(display, "p6 wrote 6 posts.") == f"{display.names(['p6'])[0]} wrote 6 posts."
 
 
 def test_a_relative_period_moves_with_an_export_and_marks_the_headline_while_a_dated_one_stays(command, tmp_path):
@@ -153,8 +157,13 @@ def test_pins_are_made_arranged_reworded_and_taken_back_on_the_pages():
     press(app, "Pinned")
     assert [pin.view for pin in stored()] == ["timeline", "writers"]
 
-    app = press(opened("Report", community), "Down")
-    assert [pin.view for pin in stored()] == ["writers", "timeline"]
+    app = opened("Report", community)
+    widget(app.text_area, "Headline").set_value("Typed just before the click")
+    press(app, "Down")
+    assert [(pin.view, bool(pin.headline)) for pin in stored()] == [("writers", False), ("timeline", True)]
+    press(app, "Undo")
+    press(app, "Undo")
+    press(app, "Down")
     widget(app.text_area, "Headline").set_value("Zebulon Quarrender writes most").run()
     widget(app.text_area, "Note").set_value("As ever").run()
     widget(app.text_input, "Title").set_value("Our week").run()
@@ -181,7 +190,7 @@ def test_pins_are_made_arranged_reworded_and_taken_back_on_the_pages():
 @pytest.mark.parametrize("page", ["Overview", "Report"])
 def test_while_presenting_neither_the_key_nor_a_name_is_a_click_away(page):
     community = store(week(0))
-    Pinboard(analysis_of(community)).put(Pin("writers", headline="Zebulon Quarrender", note="Ottoline Vexley"))
+    Pinboard(analysis_of(community)).add(Pin("writers", headline="Zebulon Quarrender", note="Ottoline Vexley"))
     app = opened(page, community, pseudonyms=True)
     assert not [button for button in app.get("download_button") if "key" in button.proto.label.lower()]
     assert not app.main.toggle

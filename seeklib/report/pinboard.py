@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from typing import Any
 
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
@@ -48,11 +49,11 @@ class Pinboard:
     def add(self, pin: Pin) -> None:
         """At the end, unless it is pinned already."""
         if pin not in self:
-            self.put(pin)
+            self.set_pins([*self.pins, pin])
 
-    def put(self, pin: Pin) -> None:
-        """Add a pin at the end, or change the one that shows the same."""
-        self.set_pins([*self.pins, pin])
+    def change(self, pin: Pin, **fields: Any) -> None:
+        """Set these fields of the stored pin, which keeps its place and any newer words."""
+        self.set_pins([*self.pins, replace(self._pins.get(pin.key, pin), **fields)])
 
     def remove(self, pin: Pin) -> None:
         self.set_pins([own for own in self.pins if own.key != pin.key])
@@ -60,7 +61,7 @@ class Pinboard:
     def move(self, pin: Pin, place: int) -> None:
         """To this place, from 0."""
         others = [own for own in self.pins if own.key != pin.key]
-        self.set_pins([*others[:place], pin, *others[place:]])
+        self.set_pins([*others[:place], self._pins[pin.key], *others[place:]])
 
     def rewrite(self, pin: Pin, headline: str) -> None:
         """Store a headline with today's numbers. An empty one brings back the finding."""
@@ -68,7 +69,7 @@ class Pinboard:
         for pseudonyms in (False, True) if headline.strip() else ():
             with suppress(SeeklibError):  # some views exist only with real names
                 numbers.append(fingerprint(rebuild(self.analysis, self.analysis.display_for(pseudonyms), pin)))
-        self.put(replace(pin, headline=headline.strip(), numbers=tuple(numbers)))
+        self.change(pin, headline=headline.strip(), numbers=tuple(numbers))
 
     def set_title(self, title: str) -> None:
         self._record({_TITLE: title.strip()})

@@ -61,7 +61,10 @@ def _digest(text: str) -> str:
 def _scoped(kind: type[Subject], name: str, analysis: Analysis, display: Display, settings: Mapping[str, str]) -> View:
     subject = kind(analysis, display, settings)
     view = subject.view(name)
-    return replace(view, reading=f"{subject.scope(name)} {re.sub(_ONLY_ON_A_PAGE, '', view.reading)}".strip())
+    topic = subject.topic(name)
+    finding = f"{topic[0].upper()}{topic[1:]}: {view.finding}" if topic else view.finding
+    reading = f"{subject.scope(name)} {re.sub(_ONLY_ON_A_PAGE, '', view.reading)}"
+    return replace(view, finding=finding, reading=reading.strip())
 
 
 VIEWS: dict[str, Callable[[Analysis, Display, Mapping[str, str]], View]] = {
@@ -79,7 +82,7 @@ def rebuild(analysis: Analysis, display: Display, pin: Pin) -> View:
     >>> from seeklib import Corpus
     >>> analysis = Analysis(Corpus(pd.DataFrame({"author_id": ["a", "b"], "created_at": "2024-01-01", "text": "Hi"})))
     >>> rebuild(analysis, analysis.display_for(pseudonyms=False), Pin("matches", {"query": "hi"})).finding
-    '2 posts by 2 people.'
+    'Posts with “hi”: 2 posts by 2 people.'
     """
     if pin.view not in VIEWS:
         raise SeeklibError(f"There is no view called '{pin.view}'.")

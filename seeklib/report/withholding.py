@@ -7,6 +7,7 @@ import pandas as pd
 from seeklib.community.search import Search, matching_rows
 from seeklib.corpus import Corpus
 from seeklib.views.display import Display
+from seeklib.views.names import Names
 
 WITHHELD = "[text withheld]"
 QUOTED_WORDS, UNQUOTED_WORDS = 3, 8
@@ -63,9 +64,10 @@ def own_words(display: Display, text: str) -> str:
 
 
 def _whole_names(corpus: Corpus, display: Display) -> dict[str, str]:
-    """The pseudonym for each name with a capital or a space, and for itself, so that a typed one stays whole."""
+    """The pseudonym for each name but numbers and plain words; and for itself, so that a typed one stays whole."""
     key = display.key()
-    named = key[key.name.str.contains(r"[A-Z ]") & (key.name.str.len() > 2)]
+    is_word = key.name.isin(corpus.derived(Names).ordinary)
+    named = key[(key.name.str.len() > 1) & ~key.name.str.isdigit() & ~is_word]
     return dict(zip([*named.name, *key.pseudonym], [*named.pseudonym, *key.pseudonym], strict=True))
 
 

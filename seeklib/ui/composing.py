@@ -1,7 +1,6 @@
 """The Report page's editor: the title, and a card for each pin."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -94,7 +93,7 @@ def _as_printed(visit: Visit, pin: Pin, printed: Display) -> None:
 
 def _buttons(visit: Visit, board: Pinboard, pin: Pin, place: int) -> None:
     def change(field: str, new: str) -> None:
-        board.put(replace(pin, **{field: new}))  # type: ignore[arg-type]
+        board.change(pin, **{field: new})
 
     def button(label: str, icon: str, act: Callable[[], None], disabled: bool = False) -> None:
         key = f"{label} {pin.key}"

@@ -25,9 +25,10 @@ STYLE = f"""
   margin-top: -{_TITLE_HEIGHT}px; clip-path: inset({_TITLE_HEIGHT}px -99px -99px)
 }}
 [data-testid=stPlotlyChart] .modebar {{ top: {_TITLE_HEIGHT}px !important }}
-[class*=st-key-pin-] button {{ min-height: 0; height: 1.45rem; padding: 0 .2rem; opacity: .45 }}
+[data-testid=stHorizontalBlock]:has(> [class*=st-key-pin-]) > :first-child {{ flex: 0 1 auto; width: auto }}
+[class*=st-key-pin-] button {{ min-height: 0; height: 1.45rem; padding: 0 .2rem; opacity: .6 }}
 [class*=st-key-pin-] button:hover, [class*=st-key-pin-on] button {{ opacity: 1 }}
-[class*=st-key-pin-on] button {{ color: light-dark(#0067A3, #6CB8EC); font-variation-settings: "FILL" 1 }}
+[class*=st-key-pin-on] button {{ color: light-dark(#0067A3, #6CB8EC) }}
 """
 """A chart carries its finding as a title, for when it is saved as a picture. On the page that strip is cut away."""
 

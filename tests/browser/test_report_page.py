@@ -20,7 +20,7 @@ def test_pin_reorder_rewrite_add_an_export_and_see_the_mark(visit):
         visitor.open(f"Report?data={community.id}")
         visitor.press("Down")
         headline = page.get_by_label("Headline", exact=True).last
-        assert headline.input_value() == "10 posts by 2 people."
+        assert headline.input_value() == "Posts with “marmalade”: 10 posts by 2 people."
         headline.fill("Ten posts on marmalade")
         headline.blur()
         visitor.settle()
@@ -29,6 +29,8 @@ def test_pin_reorder_rewrite_add_an_export_and_see_the_mark(visit):
         assert not preview.get_by_text(OUTDATED).count()
 
         store(week(1))
-        assert "It now says: 20 posts by 2 people." in visitor.open(f"Report?data={community.id}")
+        assert "It now says: Posts with “marmalade”: 20 posts by 2 people." in visitor.open(
+            f"Report?data={community.id}"
+        )
         assert OUTDATED in preview.locator("article").last.inner_text()
         assert "Ten posts on marmalade" in visitor.download("Download the report").read_text("utf-8")

@@ -23,6 +23,10 @@ class Subject:
         """One of the `VIEWS`."""
         return self.VIEWS[name](self)
 
+    def topic(self, name: str) -> str:
+        """What the finding is about, in a few words to stand before it where it does not say so itself."""
+        return ""
+
     def scope(self, name: str) -> str:
         """What the controls say on the page, as a sentence for a reader who sees only this view; or nothing."""
         return ""

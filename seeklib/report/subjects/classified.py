@@ -65,14 +65,14 @@ class Advocacy(Subject):
         camps = tuple(discoveries_of(self).all("camp"))
         return self.analysis.computed(campaign.tie_map, self.finder, self.display, camps)
 
+    def topic(self, name: str) -> str:
+        return self.profile.name if "account" in self.settings else ""
+
     def scope(self, name: str) -> str:
         scope = self.campaign
-        parts = [f"Account: {self.profile.name}."] if "account" in self.settings else []
         days = {"from": scope.since, "to": scope.until}
         dates = "".join(f" {word} {day(moment(date))}" for word, date in days.items() if date)
-        if scope.terms or dates:
-            parts.append(f"Campaign: {campaign_title(self.display, scope.name)}{dates}.")
-        return " ".join(parts)
+        return f"Campaign: {campaign_title(self.display, scope.name)}{dates}." if scope.terms or dates else ""
 
     PREFIX = "advocates: "
     VIEWS: ClassVar = {

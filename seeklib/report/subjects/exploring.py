@@ -20,6 +20,7 @@ from seeklib.views.traced import Traced, these
 from seeklib.workspace import names
 
 POSTS_LISTED, PEOPLE_LISTED = 5, 20
+_OF_A_GROUP = ("group network", "synchrony")
 
 
 def discoveries_of(subject: Subject) -> Discoveries:
@@ -60,9 +61,9 @@ class Browsed(Subject):
         finding = f"A {post.kind} by {self.display.names([post.author_id])[0]}"
         if pd.notna(post.created_at):
             finding += f" on {day(post.created_at)}"
-        if len(rows := thread(corpus, row)) > 1:
-            finding += f", in a thread of {counted(len(rows), 'post')}"
-        return Traced(f"{finding}.", table=self._table(self.rows[:1], 2_000), behind=these(corpus, [row]))
+        size = len(thread(corpus, row))
+        reading = f"Its thread has {counted(size, 'post')}." if size > 1 else ""
+        return Traced(f"{finding}.", None, self._table(self.rows[:1], 2_000), reading, these(corpus, [row]))
 
     def _table(self, rows: Array, most: int = 400) -> pd.DataFrame:
         table = self.display.posts(rows, most)
@@ -87,19 +88,23 @@ class Browsed(Subject):
     def campaigns(self) -> tuple[Traced, list[Found]]:
         return cards.of_one_account(self.display, discoveries_of(self).all("campaign"), self.rows)
 
-    def scope(self, name: str) -> str:
+    def topic(self, name: str) -> str:
         display = self.display
         wanted = self.wanted
         if name in ("post", "profile"):
             return ""
+        if name == "contacts":
+            return display.names([wanted.author])[0]
         filters = {
-            f"By {display.names([wanted.author])[0]}": wanted.author,
-            f"With “{typed_words(display, wanted.query)}”": wanted.query,
-            f"Tagged “{display.words(wanted.tag)}”": wanted.tag,
-            posts.KINDS.get(wanted.kind, ""): wanted.kind,
+            f"by {display.names([wanted.author])[0]}": wanted.author,
+            f"with “{typed_words(display, wanted.query)}”": wanted.query,
+            f"tagged “{display.words(wanted.tag)}”": wanted.tag,
         }
-        parts = [*(label for label, value in filters.items() if value), *posts.narrowings(display, wanted).values()]
-        return f"Which posts: {'; '.join(part[0].lower() + part[1:] for part in parts)}." if parts else ""
+        parts = [label for label, value in filters.items() if value]
+        parts += [label[0].lower() + label[1:] for label in posts.narrowings(display, wanted).values()]
+        if not (parts or wanted.kind):
+            return ""
+        return f"{posts.KINDS.get(wanted.kind, 'Posts')} {', '.join(parts)}".strip()
 
     VIEWS: ClassVar = {
         "matches": matches,
@@ -115,11 +120,17 @@ class Discovered(Subject):
     def listed(self, name: str) -> View:
         return discovered.rebuild(self.display, discoveries_of(self), name, self.settings)
 
-    def scope(self, name: str) -> str:
-        if name in discovered.OF_ALL:
+    def topic(self, name: str) -> str:
+        if name in (*discovered.OF_ALL, *_OF_A_GROUP):
             return ""
         found = discovered.subjects(discoveries_of(self), name, self.settings)
-        return f"About {listed([_called(self, each) for each in found])}."
+        return listed([_called(self, each) for each in found])
+
+    def scope(self, name: str) -> str:
+        if name not in _OF_A_GROUP:
+            return ""
+        (group,) = discovered.subjects(discoveries_of(self), name, self.settings)
+        return f"This is {_called(self, group)}."
 
 
 def _called(subject: Subject, found: Found) -> str:

@@ -48,15 +48,17 @@ class Asked(Subject):
         """Without the `weights`."""
         return self.analysis.router(method, pd.Timestamp(self.settings["until"]) if "until" in self.settings else None)
 
-    def scope(self, name: str) -> str:
+    def topic(self, name: str) -> str:
         asker = self.question.asker
-        sentence = f"For a question by {self.display.of([asker])[0] if asker >= 0 else 'a newcomer'}"
-        sentence += "." if self.display.hidden else f": “{self.display.quote(self.question.text, 300)}”"
-        if "method" not in self.settings:
-            return sentence
-        weights = json.loads(self.settings["weights"])
-        changed = "".join(f", {name} {value:g}" for name, value in weights.items() if value not in (1, None))
-        return f"{sentence} Method: {METHODS[self.settings['method']].label}{changed}."
+        return f"For a question by {self.display.of([asker])[0] if asker >= 0 else 'a newcomer'}"
+
+    def scope(self, name: str) -> str:
+        parts = [] if self.display.hidden else [f"The question: “{self.display.quote(self.question.text, 300)}”"]
+        if "method" in self.settings:
+            weights = json.loads(self.settings["weights"])
+            changed = "".join(f", {name} {value:g}" for name, value in weights.items() if value not in (1, None))
+            parts.append(f"Method: {METHODS[self.settings['method']].label}{changed}.")
+        return " ".join(parts)
 
 
 class Routed(Asked):
