@@ -104,6 +104,10 @@ def curve(visit: Visit, task: str) -> None:
     show.downloads(table, "learning curve")
 
 
+def lists(visit: Visit, task: str) -> None:
+    links.pinned(visit, tested(visit, task, {}), "back-test")
+
+
 def postulates(visit: Visit, task: str) -> None:
     if task == "rhetorical":
         evidence.motives(visit)
@@ -131,6 +135,7 @@ with frame(
     )
     sections = {
         "Against baselines": comparison,
+        "The Experts page's lists": lists if task == "experts" else None,
         "Best settings": tuning if TASKS[task].grids else None,
         "Learning curve": curve if TASKS[task].curves else None,
         "The paper's claims": postulates if task in ("timely", "rhetorical") else None,

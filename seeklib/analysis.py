@@ -221,8 +221,15 @@ class Analysis:
     def router(
         self, method: str = "blend", until: pd.Timestamp | None = None, progress: Progress = silent, **settings: Any
     ) -> Router:
+        if method == "blend":
+            settings = self._by_meaning | settings
         router = Router(method, **self.settings.get(method, {}) | settings)
         return self.fitted(router.fit, progress, until=until)
+
+    @property
+    def _by_meaning(self) -> dict[str, Any]:
+        """The settings that give the routing `blend` the sentence model, if one is switched on."""
+        return {"meaning": self.meaning, "vector_store": self.vectors_folder} if self.meaning else {}
 
     def finder(self, method: str = "blend", progress: Progress = silent, **settings: Any) -> AdvocateFinder:
         finder = AdvocateFinder(method, **settings)
@@ -246,6 +253,8 @@ class Analysis:
             options["labels"] = self._label_values("advocates")
         elif task in ("rhetorical", "foci"):  # the foci task groups its questions by the rhetorical labels
             options["labels"] = self._label_values("rhetorical")
+        elif task == "routing" and "settings" in options and "blend" in (options.get("methods") or ["blend"]):
+            options["settings"] = self._by_meaning | options["settings"]
         return self.fitted(experiment, progress, task=task, hashtags=self.hashtags, **options)
 
     def computed(self, build: Callable[..., Result], *arguments: Hashable) -> Result:

@@ -208,7 +208,8 @@ def test_commands_that_decide_nothing_work_in_a_read_only_workspace(command, hom
     access = os.access  # root may write anywhere, so permissions alone would prove nothing
     monkeypatch.setattr(os, "access", lambda path, mode: not str(path).startswith(str(home)) and access(path, mode))
     status, printed, _ = command("ask", "club", "Which chain?")
-    assert status == 0 and "Participant 5" in printed and "Participant 4" not in printed
+    suggested = printed.split("Answered before")[0]
+    assert status == 0 and "Participant 5" in suggested and "Participant 4" not in suggested
     assert command("report", written(day_of(1)), "--map", "text=text", "--out", "report.html")[0] == 0
     assert "cannot be written to" in command("add", "club", "day.csv")[2]
     assert (home / "workspace.sqlite").read_bytes() == before

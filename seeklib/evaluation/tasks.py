@@ -48,7 +48,7 @@ def _named(methods: dict[str, Any]) -> dict[str, str]:
 
 
 _RANKERS = _named(routing.METHODS)
-_WHOLE = ("mrr", "hit@10", "recall@100", "cold_recall@100")
+_WHOLE = ("mrr", "hit@10", "best_mrr", "recall@100", "cold_recall@100")
 _TIMELY_WEIGHTS = [0.2, 0.5, 1.0, 2.0, 5.0]
 _RHETORIC_WEIGHTS = [0.1, 0.5, 1.0, 2.0, 10.0]
 TASKS = {

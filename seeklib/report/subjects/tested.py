@@ -11,10 +11,11 @@ from seeklib import evaluation
 from seeklib.advocacy.campaign import Campaign
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
+from seeklib.evaluation.experts import back_test
 from seeklib.evaluation.postulates import timeliness
 from seeklib.evaluation.tasks import TASKS
 from seeklib.report.subjects import Subject
-from seeklib.views import View, overview
+from seeklib.views import View, experts, overview
 from seeklib.views import evaluation as views
 from seeklib.views.campaign.wording import campaign_title
 from seeklib.views.tuning import described, settings_tried
@@ -94,5 +95,6 @@ class Tested(Subject):
         "grid": lambda it: settings_tried(it.sweep, it.weights),
         "curve": lambda it: views.curve(it.curve),
         "postulates": lambda it: views.postulates(it.analysis.fitted(timeliness)),
+        "back-test": lambda it: experts.back_test(it.analysis.fitted(back_test)),
         "replies": lambda it: overview.reply_counts(it.analysis.corpus),
     }
