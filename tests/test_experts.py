@@ -64,8 +64,8 @@ def test_an_expert_answered_the_subject_well_and_has_not_left():
     assert finder.experts("quasars").empty
     earlier = ExpertFinder(finder.ranker, at=finder.history.times[9])
     assert earlier.experts("slugs")[["person_id", "answers"]].to_numpy().tolist() == [["gone", 4]]
-    in_the_report = Expertise(Experts(k=1).fit(corpus), Display(corpus)).directory(NOBODY)
-    assert set(in_the_report.table["Strongest answerers"][0].split(", ")) == {"here", "other"}
+    in_the_report = Expertise(Experts(k=1).fit(corpus), Display(corpus)).linked_directory(NOBODY)
+    assert set(in_the_report.table.loc[0, ["Ask first", "Second", "Third"]]) - {""} == {"here", "other"}
 
 
 def test_experts_stand_in_the_routers_order(forum):

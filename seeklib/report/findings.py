@@ -109,7 +109,7 @@ def next_steps(analysis: Analysis, display: Display, settings: Settings) -> View
         return listed(view.table.Who.head(3).tolist())
 
     if waiting := _unanswered(Triage(analysis, display, settings)).isna().sum():
-        steps[f"find a reply for {counted(waiting, 'waiting question')}"] = "Those whose askers are still around"
+        steps[f"find a reply for {counted(waiting, 'waiting question')}"] = "Those whose askers still post"
     if ignored := everyone.unanswered_question.count():
         step = f"write to {counted(ignored, 'newcomer')} whose first question got no reply"
         steps[step] = first_named(people_views.newcomers(display, Search()))
@@ -136,7 +136,8 @@ def limits(analysis: Analysis, display: Display, settings: Settings) -> View:
         "Changes": "A rise or fall is stated only if it is larger than the usual ups and downs. "
         "The figures do not say what caused it.",
         "People": "One person with two accounts or addresses can count as two.",
-        "Questions": "Where the data does not mark its questions, they are found by their wording, with some mistakes.",
+        "Questions": "They are marked in the data, or found by their wording. Some will be introductions or "
+        "announcements that need no answer.",
     }
     finding = f"The recent figures rest on {posts.summary(display, recent)}"
     return Traced(finding, table=pd.DataFrame(facts.items(), columns=["About", "Bear in mind"]), behind=recent)

@@ -115,13 +115,8 @@ class Expertise:
     def _leaders(self, excluded: Array) -> list[list[str]]:
         return [list(self.tables.leaders(topic, self._ids(excluded), len(_PLACES)).person_id) for topic in self.topics]
 
-    def directory(self, excluded: Array) -> View:
-        """Every topic, with its size and its three strongest answerers. It quotes no post."""
-        strongest = [", ".join(self.display.names(ids)) for ids in self._leaders(excluded)]
-        return self._topics({"Strongest answerers": strongest}, {})
-
     def linked_directory(self, excluded: Array) -> Traced:
-        """As `directory`, with a typical question, and a column for each answerer."""
+        """Every topic, with its size, a typical question and its three strongest answerers."""
         typical = self.tables.topics().row
         texts = self.ranker.history.posts.text.array
         columns = {"A typical question": [self.display.quote(texts[row], 90) if row >= 0 else "" for row in typical]}

@@ -27,6 +27,9 @@ def test_the_arrow_keys_move_through_one_finding_at_a_time(page):
     assert seen == ["First", "Second", "First", "Second", "Third", "Third"]
     page.locator(".current .bars .point").nth(2).hover(force=True)
     assert page.locator(".hovertext").text_content().endswith("%")
+    for _ in range(2):
+        page.keyboard.press("ArrowLeft")
+    assert page.locator(".current .ytick").first.bounding_box()["x"] >= page.locator(".current").bounding_box()["x"]
     page.keyboard.press("Escape")
     assert page.locator("h3:visible").count() == 3
 
