@@ -116,9 +116,13 @@ def test_the_analyst_s_words_name_nobody_and_quote_no_post():
     assert own_words(display, "“Our own best words” and “the third radiator”") == f"“Our own best words” and {WITHHELD}"
 
 
-def test_the_shortest_name_is_replaced_in_a_headline():
-    display = Analysis(Corpus(planted.posts(("1", "p6", 0, "Hello")))).display_for(pseudonyms=True)
+def test_a_short_name_and_a_short_post_are_kept_out_of_a_headline():
+    display = Analysis(Corpus(planted.posts(("1", "p6", 0, "Close the old bridge! https://a.example/b")))).display_for(
+        pseudonyms=True
+    )
     assert own_words(display, "p6 wrote 6 posts.") == f"{display.names(['p6'])[0]} wrote 6 posts."
+    assert own_words(display, "Typical: Close the old bridge!") == f"Typical: {WITHHELD}"
+    assert own_words(display, "Some want to close the old bridge.") == "Some want to close the old bridge."
 
 
 def test_a_relative_period_moves_with_an_export_and_marks_the_headline_while_a_dated_one_stays(command, tmp_path):

@@ -6,12 +6,14 @@ import pandas as pd
 
 from seeklib.community.search import Search, matching_rows
 from seeklib.corpus import Corpus
+from seeklib.corpus.markup import LINK
+from seeklib.numerics.arrays import Array
 from seeklib.views.display import Display
 from seeklib.views.names import Names
 
 WITHHELD = "[text withheld]"
-QUOTED_WORDS, UNQUOTED_WORDS = 3, 8
-"""So many words in a row that a post has too are taken for its text: in quotation marks, and outside them."""
+QUOTED_WORDS, WHOLE_POST_WORDS, UNQUOTED_WORDS = 3, 4, 8
+"""So many of a post's words in a row count as its text: in quotation marks, as the whole post, and otherwise."""
 
 
 class Unquoted(Display):
@@ -71,17 +73,24 @@ def _whole_names(corpus: Corpus, display: Display) -> dict[str, str]:
     return dict(zip([*named.name, *key.pseudonym], [*named.pseudonym, *key.pseudonym], strict=True))
 
 
-def _without_posts(corpus: Corpus, text: str) -> str:
-    def is_posted(passage: str) -> bool:
-        return bool(len(matching_rows(corpus, Search('"' + " ".join(re.findall(r"\w+", passage)) + '"'))))
+def _posts_with(corpus: Corpus, passage: str) -> Array:
+    return matching_rows(corpus, Search('"' + " ".join(re.findall(r"\w+", passage)) + '"'))
 
-    def quotation(match: re.Match[str]) -> str:
-        return WITHHELD if len(re.findall(r"\w+", match[0])) >= QUOTED_WORDS and is_posted(match[0]) else match[0]
 
-    text = re.sub(r'["“„«][^"“”„«»]+["”“»]', quotation, text)
+def _passages(text: str, length: int) -> list[str]:
+    """Every run of so many words."""
     words = list(re.finditer(r"\w+", text))
+    return [text[first.start() : last.end()] for first, last in zip(words, words[length - 1 :], strict=False)]
+
+
+def _without_posts(corpus: Corpus, text: str) -> str:
+    quoted = [part for part in re.findall(r'["“„«][^"“”„«»]+["”“»]', text) if _passages(part, QUOTED_WORDS)]
+    copied = [part for part in (*quoted, *_passages(text, UNQUOTED_WORDS)) if len(_posts_with(corpus, part))]
+    for passage in _passages(text, WHOLE_POST_WORDS):
+        posts = corpus.posts.text.take(_posts_with(corpus, passage)).drop_duplicates()
+        copied += [post for post in (re.sub(LINK, "", post).strip() for post in posts) if passage in post in text]
     letters = list(text)
-    for first, last in zip(words, words[UNQUOTED_WORDS - 1 :], strict=False):
-        if is_posted(text[first.start() : last.end()]):
-            letters[first.start() : last.end()] = "\0" * (last.end() - first.start())
+    for part in copied:
+        for found in re.finditer(re.escape(part), text):
+            letters[found.start() : found.end()] = "\0" * len(part)
     return re.sub("\0+", WITHHELD, "".join(letters))
