@@ -152,3 +152,9 @@ def test_a_stored_community_remembers_matching_by_meaning(model, command):
         return "Use a patch." in command("ask", "club", question, "--method", "random", *options)[1]
 
     assert [finds(), finds("--meaning"), finds(), finds("--no-meaning"), finds()] == [False, True, True, False, False]
+
+
+def test_the_router_reads_for_meaning_once_that_is_switched_on(model, command):
+    store(Corpus(**forum(60)))
+    assert "rests on meaning" in "".join(command("ask", "club", "Velocipede?", "--meaning")[1:])
+    assert "rests on meaning" not in "".join(command("ask", "club", "Velocipede?", "--no-meaning")[1:])

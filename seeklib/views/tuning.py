@@ -72,6 +72,7 @@ def settings_tried(sweep: Sweep, adopted: dict[str, Any]) -> View:
 def _grid(rows: pd.DataFrame, names: list[str], marks: list[str]) -> go.Figure:
     """Made of bars, since a heat map reports no clicks."""
     places, values = zip(*(pd.factorize(rows[name]) for name in names), strict=True)
+    steady = {"marker": {"opacity": 1}, "textfont": {"color": "#000"}}
     cells = go.Bar(
         x=places[0],
         base=places[1] - 0.48,
@@ -90,7 +91,8 @@ def _grid(rows: pd.DataFrame, names: list[str], marks: list[str]) -> go.Figure:
             "colorscale": [[0, "#E3EEF7"], [1, "#4BA3DB"]],
             "line": {"color": ORANGE, "width": [3 if mark else 0 for mark in marks]},
         },
-        unselected={"marker": {"opacity": 1}, "textfont": {"color": "#000"}},
+        selected=steady,  # Plotly fails on a click if only the unselected text has a style
+        unselected=steady,
     )
     across, up = (
         {
