@@ -106,7 +106,7 @@ def test_the_open_questions_are_those_of_the_inbox(named):
 def test_the_fixed_sections_name_and_quote_nobody(named):
     page = built(named, sections=list(report.SECTIONS))
     assert found("<h2>(.*?)<", page) == ["Main findings", *report.SECTIONS]
-    assert not re.findall(PRIVATE, page)
+    assert "Whom to ask" in page and not re.findall(PRIVATE, page)
     with pytest.raises(SeeklibError, match="Community health"):
         built(named, sections=["Health"])
 

@@ -10,7 +10,7 @@ from seeklib import Corpus, SeeklibError
 from seeklib.community.similar import SimilarQuestions
 from seeklib.text import meaning
 from seeklib.text.meaning import SentenceModel, VectorIndex, download_size
-from tests.planted import START, posts
+from tests.planted import START, forum, posts
 from tests.workspaces import store
 
 ROWS = [

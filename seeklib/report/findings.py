@@ -67,7 +67,7 @@ def _whom_to_ask(triage: Triage, shown: pd.DataFrame) -> list[str]:
 
 
 def open_questions(analysis: Analysis, display: Display, settings: Settings) -> View:
-    """The Inbox's questions, for a `Triage`. With real names it says whom to ask, for which it fits the router."""
+    """The Inbox's questions, for a `Triage`. Whom to ask takes a fit, so `brief` leaves it to real names."""
     triage = Triage(analysis, display, settings)
     reasons = _unanswered(triage)
     rows = reasons.index[reasons.isna()].to_numpy()
@@ -87,8 +87,9 @@ def open_questions(analysis: Analysis, display: Display, settings: Settings) -> 
         table["Subject"] = [display.words(listing).strip(HIDDEN) or None for listing in tags]
     else:
         table["Question"] = [display.quote(text, 160) for text in shown.text]
-        table["Whom to ask"] = _whom_to_ask(triage, shown)
         table["Link"] = shown.url
+    if not (display.hidden and "brief" in settings):
+        table["Whom to ask"] = _whom_to_ask(triage, shown)
         reading.append("Whom to ask is a computer’s suggestion, from who has answered what, and how lately.")
     finding = (
         f"{counted(len(rows), 'question')} asked{during(display, _period(triage))} "

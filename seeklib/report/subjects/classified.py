@@ -72,7 +72,10 @@ class Advocacy(Subject):
         scope = self.campaign
         days = {"from": scope.since, "to": scope.until}
         dates = "".join(f" {word} {day(moment(date))}" for word, date in days.items() if date)
-        return f"Campaign: {campaign_title(self.display, scope.name)}{dates}." if scope.terms or dates else ""
+        parts = [f"Campaign: {campaign_title(self.display, scope.name)}{dates}."] if scope.terms or dates else []
+        if name == "accounts":  # a lead's first note is in the finding already
+            parts += self.finder.notes[1:] if self.finder.is_lead else self.finder.notes
+        return " ".join(parts)
 
     PREFIX = "advocates: "
     VIEWS: ClassVar = {
