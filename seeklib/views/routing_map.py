@@ -32,6 +32,7 @@ def routing_map(
     names[_NO_SUBJECT] = "no subject yet"
     shares = subject_map.shares(question) if evidence.has_match else np.zeros(len(names) - 1)
     landing = [subject for subject in np.argsort(-shares)[:2] if shares[subject] >= 0.3]
+    landing = [subject for subject in landing if subject_map.subjects.name[subject]]
     people = islands(_people(display, subject_map, question, suggested, responders), list(names))
     nodes = pd.concat([people, _middle(display, question, people, shares)])
     network = Network(nodes, groups=names, lit=landing, lie_apart=True, most_names=0, width=width, height=540)

@@ -19,7 +19,7 @@ def test_each_page_opens_by_deep_link_and_a_typed_question_is_routed(visit):
         assert len(ranking := visitor.column(2)) == 10 and ranking != example
         assert "similar question" in " ".join(visitor.column(5))
         assert ranking[0] in visitor.press("Methods side by side", "tab")
-        for path in PATHS:
+        for path in (path for path in PATHS if path != "Evaluate"):  # slow on the sample; test_safety opens it
             assert len(visitor.open(path)) > 300, path
             expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("Synthetic")
             assert visitor.page.get_by_test_id("stSidebar").get_by_test_id("stPageLink").count() == len(PATHS)
@@ -123,7 +123,8 @@ def test_a_click_on_the_map_or_the_grid_does_what_it_says(visit):
     assert not Decisions(None, community.id).setting("methods")
 
 
-def test_five_visitors_get_their_own_data_and_answers(visit, forum):
+def test_five_visitors_get_their_own_data_and_answers(visit):
+    forum = Corpus(**planted.forum(60))
     corpora = [Corpus(forum.posts.assign(author_id=f"v{number}_" + forum.posts.author_id)) for number in range(5)]
     subjects = [*planted.SUBJECTS, *planted.SUBJECTS][:5]
     stored = [store(corpus, f"club {number}") for number, corpus in enumerate(corpora)]

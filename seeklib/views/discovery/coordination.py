@@ -143,7 +143,7 @@ def synchrony(display: Display, group: Found) -> Traced:
     )
     reading = "Each dot is a post that matched another, and posts made together stand in a column."
     if len(accounts) > len(people):
-        reading += f" The {len(people)} accounts with the most matches are drawn."
+        reading += f" Only the {len(people)} accounts with the most matches are drawn, which may span less time."
     if len(drawn) > len(ends):
         reading += f" The last {len(ends):,} matches are drawn."
     ids = history.posts.post_id.take(rows)
