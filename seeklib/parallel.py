@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 # Below this, starting processes costs more than it saves; above it, a copy for each would not fit in memory.
 POSTS_FOR_PROCESSES = range(5_000, 2_000_000)
 MOST_PROCESSES = 8
-_on_cluster = ContextVar("on_cluster", default=False)
+_dask_client: ContextVar[Any] = ContextVar("dask_client", default=None)
 _workers_in_use = threading.Lock()
 """joblib has one pool for all threads, and shuts it down when any caller stops early."""
 _held: dict[str, Corpus] = {}
@@ -33,7 +33,7 @@ def run_jobs(
     work: Callable[..., Result], corpus: Corpus, jobs: Sequence[tuple[Any, ...]], progress: Progress, step: str
 ) -> list[Result]:
     """`work(corpus, *job)` for each job, in order."""
-    if _on_cluster.get():
+    if _dask_client.get() is not None:
         return _shared_out(work, corpus, jobs, -1, progress, step)
     processes = min(cpu_count(), MOST_PROCESSES)
     worthwhile = processes > 1 and len(jobs) > 1 and len(corpus.posts) in POSTS_FOR_PROCESSES
@@ -67,8 +67,12 @@ def _shared_out(
     step: str,
 ) -> list[Result]:
     progress(0, step)
-    # As an array, joblib sends it to each worker once, not with every job.
-    packed = np.frombuffer(pickle.dumps(corpus), np.uint8)
+    # As an array or a task's result, it is sent to each worker once, not with every job.
+    if (client := _dask_client.get()) is not None:
+        # joblib would hand an array to one worker, and fail or hang if that one is lost. A task can be run again.
+        packed = client.submit(np.frombuffer, pickle.dumps(corpus), np.uint8, pure=False)
+    else:
+        packed = np.frombuffer(pickle.dumps(corpus), np.uint8)
     results = []
     calls = (delayed(_run)(work, corpus.digest, packed, job) for job in jobs)
     with closing(Parallel(workers, return_as="generator", batch_size=1)(calls)) as finished:
@@ -95,10 +99,12 @@ def _batch(corpus: Corpus, work: Callable[[Any, int], Result], packed: bytes, ro
     return [work(model, row) for row in rows]
 
 
-def _run(work: Callable[..., Result], digest: str, packed: Array, job: tuple[Any, ...]) -> Result:
+def _run(work: Callable[..., Result], digest: str, packed: Any, job: tuple[Any, ...]) -> Result:
     """A worker keeps the last corpus, and with it the history that the previous job built."""
     if (corpus := _held.get(digest)) is None:
         _held.clear()
+        if not isinstance(packed, np.ndarray):  # with one worker left, joblib runs the job here and not on Dask
+            packed = packed.result()
         corpus = _held[digest] = pickle.loads(packed.tobytes())
     with one_thread():
         return work(corpus, *job)
@@ -115,9 +121,9 @@ def cluster(address: str) -> Iterator[None]:
         client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise SeeklibError(f"No Dask scheduler answers at {address}: {error}") from None
-    token = _on_cluster.set(True)
+    token = _dask_client.set(client)
     try:
         with client, parallel_config(backend="dask"):
             yield
     finally:
-        _on_cluster.reset(token)
+        _dask_client.reset(token)
