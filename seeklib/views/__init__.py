@@ -93,10 +93,20 @@ def table_html(table: pd.DataFrame) -> str:
         text = "" if pd.isna(value) else f"{value:,.2f}" if isinstance(value, float) else str(value)
         if name == "Link":
             return f"<td>{link_html(text)}</td>"
-        return f"<td{' class=brief' if len(text) <= 20 else ''}>{html.escape(text)}</td>"
+        return cell_html(text, html.escape(text))
 
-    head = "".join(f"<th>{html.escape(str(name))}</th>" for name in table)
-    body = "".join(f"<tr>{''.join(map(cell, table.columns, row))}</tr>" for row in table.itertuples(index=False))
+    return rows_html(table.columns, (map(cell, table.columns, row) for row in table.itertuples(index=False)))
+
+
+def cell_html(text: str, markup: str) -> str:
+    """A cell that shows `text` as this `markup`. A short one does not wrap."""
+    return f"<td{' class=brief' if len(text) <= 20 else ''}>{markup}</td>"
+
+
+def rows_html(names: Iterable[object], rows: Iterable[Iterable[str]]) -> str:
+    """A table with these column `names`, from rows of cells that are HTML already."""
+    head = "".join(f"<th>{html.escape(str(name))}</th>" for name in names)
+    body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
     return f'<div class="rows"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
 
 

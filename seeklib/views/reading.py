@@ -14,7 +14,7 @@ from seeklib.community.period import has_dates_only
 from seeklib.community.search import Search, number_or_nobody, post_table, thread_starts
 from seeklib.corpus import Corpus
 from seeklib.numerics.arrays import Array
-from seeklib.views import link_html
+from seeklib.views import cell_html, link_html, rows_html
 from seeklib.views.display import Display
 from seeklib.views.traced import Target
 
@@ -44,12 +44,10 @@ def linked_table(table: pd.DataFrame, addresses: dict[str, list[str]]) -> str:
 
     def cell(value: str | int, address: str) -> str:
         text = value if isinstance(value, str) else f"{value:,}"
-        return f"<td{' class=brief' if len(text) <= 20 else ''}>{anchor(text, address)}</td>"
+        return cell_html(text, anchor(text, address))
 
     columns = [map(cell, column, chain(addresses.get(name, []), repeat(""))) for name, column in table.items()]
-    head = "".join(f"<th>{html.escape(name)}</th>" for name in table)
-    body = "".join(f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
-    return f'<div class="rows"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    return rows_html(table.columns, zip(*columns, strict=True))
 
 
 def posts_html(display: Display, rows: Array, href: Href, query: str = "", opened: int | None = None) -> str:
