@@ -7,7 +7,6 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.method import Maker, Method, make
@@ -132,6 +131,8 @@ def with_both_classes(count: int, known: Array, labels: Array) -> tuple[Array, A
 
 def logistic(features: Array | Matrix, known: Array, labels: Array, strength: float = 10.0) -> Array:
     """Logistic regression that weighs both classes alike; 0.5 for all if there is nothing to tell apart."""
+    from sklearn.linear_model import LogisticRegression
+
     known, labels = with_both_classes(features.shape[0], known, labels)
     if labels.all() or not labels.any() or not features.shape[1]:
         return np.full(features.shape[0], 0.5)

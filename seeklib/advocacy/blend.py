@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import expit
-from sklearn.linear_model import Ridge
-from sklearn.preprocessing import normalize
 
 from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.embedding import diffused, embedded
@@ -77,6 +75,8 @@ class Features:
     """`matrix` has a row for each account: its embeddings, its behaviour, and its place among its neighbours."""
 
     def __init__(self, accounts: Accounts, seed: int) -> None:
+        from sklearn.preprocessing import normalize
+
         embeddings = {
             "words": normalize(embedded(accounts.words(), 100, 0.5, 5, seed)),
             "mentions": embedded(accounts.mentions(), 50, 0.5, 2, seed),
@@ -127,6 +127,8 @@ class Blend(Classifier):
 
 def _coefficients(features: Array, known: Array, labels: Array) -> Array:
     # Labels of one class only would call everyone that class, so the unlabelled make up the shortfall.
+    from sklearn.linear_model import Ridge
+
     surplus = labels.sum() - (~labels).sum()
     shortfall = surplus if surplus > 0 or not labels.any() else 0
     weights = np.full(len(features), abs(shortfall) / max(len(features) - len(known), 1))

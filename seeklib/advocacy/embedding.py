@@ -4,9 +4,6 @@ from math import isqrt
 
 import numpy as np
 from scipy.linalg import eigh
-from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from seeklib.numerics.arrays import Array, Matrix, best, unit_rows
 
@@ -18,6 +15,8 @@ DIFFUSION_AXES = 30
 
 def embedded(counts: Matrix, k: int, idf_power: float, fewest_users: int, seed: int) -> Array:
     """The `k` main ways in which rows of damped counts differ. An empty row is average."""
+    from sklearn.utils.extmath import randomized_svd
+
     users = np.bincount(counts.indices, minlength=counts.shape[1])
     usable = users >= min(fewest_users, max(2, counts.shape[0] // 20))
     idf = np.where(usable, np.log((counts.shape[0] + 1) / np.maximum(users, 1)) ** idf_power, 0).astype(np.float32)
@@ -38,6 +37,9 @@ def diffused(points: Array, activity: Array) -> tuple[Array, Matrix]:
 
     The walks run among the `LANDMARKS` with most `activity`. Any other point lies amid its nearest landmarks.
     """
+    from sklearn.neighbors import NearestNeighbors
+    from sklearn.preprocessing import normalize
+
     landmarks = best(activity, LANDMARKS)
     count = min(MOST_NEIGHBOURS, isqrt(len(landmarks)) + 2, len(landmarks) - 1)
     directions = normalize(points)

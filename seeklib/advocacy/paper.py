@@ -4,8 +4,6 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.feature_extraction.text import TfidfTransformer
 
 from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.strategies import MESSAGE, PROPAGATION
@@ -32,6 +30,8 @@ class Paper(Classifier):
     slices: tuple[str, ...] = ("hashtags", "follows", "interactions")
 
     def score(self, items: Accounts, known: Array, labels: Array) -> Array:
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
         factors = items.derived(latent, self.slices, self.k, self.random_state)
         features = np.column_stack([standardised(items.strategies[list(self.strategies)]), factors])
         known, labels = with_both_classes(len(items), known, labels)
@@ -45,6 +45,8 @@ class Paper(Classifier):
 
 
 def _bag(accounts: Accounts) -> Matrix:
+    from sklearn.feature_extraction.text import TfidfTransformer
+
     words = accounts.words()
     return Matrix(TfidfTransformer().fit_transform(words)) if words.nnz else words
 

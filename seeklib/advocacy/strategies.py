@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import entropy
 
 from seeklib.corpus.posts import positions
 from seeklib.history.history import History
@@ -26,6 +25,8 @@ PROPAGATION = ("targeting", "hub", "authority")
 
 def topic_entropy(counts: Matrix) -> Array:
     """How evenly each row of word counts spreads over the topics; missing for an empty row."""
+    from scipy.stats import entropy
+
     mixes = Topics(TOPICS, passes=2).fit(counts[:: 1 + counts.shape[0] // 5_000]).transform(counts)
     return np.where(np.diff(counts.indptr) > 0, entropy(mixes, axis=1), np.nan)
 

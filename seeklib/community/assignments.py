@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
 
 from seeklib.community.inbox import question_states
 from seeklib.corpus import Corpus
@@ -80,6 +79,8 @@ def compare(corpus: Corpus, assigned: pd.DataFrame, left_out: pd.Series | None =
 
 def _exact_p(questions: pd.DataFrame) -> float:
     """Fisher's exact test, summed over the groups."""
+    from scipy.stats import hypergeom
+
     chances = np.ones(1)
     for _, group in questions.groupby("group"):
         drawn = group.assigned.sum()

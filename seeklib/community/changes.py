@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from seeklib.community.period import ALL_TIME, Period
 from seeklib.community.trends import Activity, grace, latest
@@ -45,6 +44,8 @@ def changes(corpus: Corpus, period: Period = ALL_TIME) -> pd.DataFrame:
 
 def _by_block(activity: Activity, edges: list[pd.Timestamp], horizon: float) -> dict[str, tuple[Array, Array]]:
     """Each measure as a sum over so many cases, for each block. Waits go by their ranks."""
+    from scipy.stats import rankdata
+
     blocks = activity.measures(edges)
     found = {
         measure: (blocks[measure].to_numpy(), np.ones(len(blocks)))

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.optimize import linprog
 
 from seeklib.base.progress import Progress, silent, track
 from seeklib.corpus import Corpus
@@ -197,6 +196,8 @@ def plan(
 
 def _best_within(options: pd.DataFrame, room: Array, weights: pd.Series | int) -> Array:
     """A transport problem, so the linear programme's corner is whole. Giving every question someone comes first."""
+    from scipy.optimize import linprog
+
     (questions, rows), (people, who) = pd.factorize(options.row), pd.factorize(options.person)
     count, size = len(rows), len(options)
     by_question, by_person = (

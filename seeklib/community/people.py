@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from seeklib.community.period import ALL_TIME, ONE_DAY, Period
 from seeklib.community.search import tags, thread_starts
@@ -101,6 +100,8 @@ def _days_active(activity: Activity, posts: slice, size: int) -> Array:
 
 def _is_fading(table: pd.DataFrame) -> pd.Series:
     # Chosen by both times together: those busy in the earlier one alone would seem to fade by chance.
+    from scipy import stats
+
     days = table.recent_days + table.earlier_days
     regulars = table[days >= REGULAR_DAYS]
     two_sided = 2 * stats.binom.cdf(regulars.recent_days, days[regulars.index], 0.5)
@@ -152,6 +153,8 @@ def topics(corpus: Corpus, rows: Array, most: int = 10) -> list[str]:
 
     These are their commonest tags or, without tags, the words that are clearly commoner there than in all threads.
     """
+    from scipy import stats
+
     history = corpus.derived(History)
     starts = np.unique(corpus.derived(thread_starts)[rows])
     # What others asked shows a person's subjects, where their own posts would show their turns of phrase too.

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import pandas as pd
-from scipy import stats
 
 SHARE = 0.1
 FEWEST = 10
@@ -40,6 +39,8 @@ def audit(ids: pd.Index, is_right: pd.Series) -> Audit:
     >>> result.checked, result.wrong, list(result.pending)
     (2, 1, ['b'])
     """
+    from scipy import stats
+
     ids = ids.unique()
     first, second = samples(ids)
     drawn = first.union(second)

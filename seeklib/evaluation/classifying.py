@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedKFold
 
 from seeklib import advocacy, rhetoric
 from seeklib.advocacy.accounts import Accounts
@@ -36,6 +35,8 @@ def _some(order: Array, truth: Array, share: float) -> Array:
 
 def advocates(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...]) -> dict[str, pd.DataFrame]:
     """For each protocol, each labelled account's `truth` and its `score` from the other folds' labels."""
+    from sklearn.model_selection import StratifiedKFold
+
     accounts = corpus.derived(Accounts, setup.campaign, setup.word_lists)
     known, truth = located(accounts.ids, checked_labels(corpus, "advocates", setup.labels))
     _require_both(truth, "accounts")

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
 
 from seeklib.advocacy.accounts import Accounts
 from seeklib.advocacy.strategies import LABELS
@@ -71,6 +70,8 @@ def telling_words(accounts: Accounts, advocates: Array, others: Array) -> pd.Dat
     `advocates` and `others` are the shares of each group that used the `word`, and `n_advocates` and `n_others` the
     counts. `p` is exact over all shuffles of the labels (Fisher's test), and `p_corrected` allows for every word tried.
     """
+    from scipy.stats import hypergeom
+
     spellings, used = accounts.derived(_word_use)
     yes = used[advocates].sum(axis=0).round().astype(int)
     no = used[others].sum(axis=0).round().astype(int)

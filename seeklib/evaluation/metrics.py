@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import rankdata
 
 from seeklib.numerics.arrays import Array
 
@@ -36,6 +35,8 @@ def suitability(waits: Array) -> Array:
 
 
 def _auc(cases: Cases) -> Array:
+    from scipy.stats import rankdata
+
     truth = cases["truth"]
     yes = truth.sum(axis=-1)
     return ((rankdata(cases["score"], axis=-1) * truth).sum(axis=-1) - yes * (yes + 1) / 2) / (

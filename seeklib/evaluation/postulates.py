@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress, silent, track
@@ -30,6 +29,8 @@ def timeliness(corpus: Corpus, progress: Progress = silent) -> pd.DataFrame:
 
     A row for each `postulate`: the rank `correlation` with its interval, its test, and whether it `holds`.
     """
+    from scipy import stats
+
     cases = _answer_speeds(corpus, progress)
     rows = []
     for name, postulate in _POSTULATES.items():

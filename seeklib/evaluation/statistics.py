@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from sklearn.linear_model import LogisticRegression
 
 from seeklib.evaluation.metrics import METRICS, Mean, Metric
 from seeklib.numerics.arrays import Array
@@ -84,6 +82,8 @@ def _compared_on(name: str, cases: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def _paired_p(metric: Metric, first: pd.DataFrame, other: pd.DataFrame) -> float:
     """McNemar's exact test for yes-or-no outcomes, a paired t-test for other means, and else a permutation test."""
+    from scipy import stats
+
     if len(first) < 2:
         return np.nan
     if not isinstance(metric.compute, Mean):
@@ -112,6 +112,8 @@ def _swapped_p(metric: Metric, first: pd.DataFrame, other: pd.DataFrame) -> floa
 
 def _skill_p(metric: Metric, cases: pd.DataFrame) -> float:
     """Whether a classifier does better on the true labels than on shuffled ones."""
+    from scipy import stats
+
     scores = np.tile(cases.score, (RESAMPLES, 1))
     truths = np.random.default_rng(0).permuted(np.tile(cases.truth, (RESAMPLES, 1)), axis=1)
     guessed = metric.compute({"score": scores, "truth": truths})
@@ -141,6 +143,9 @@ def effect(first: Array, second: Array) -> tuple[float, float, float]:
 
 def logistic_coefficient(yes: Array, no: Array) -> float:
     """The coefficient of a standardised feature with these values in two classes. Missing if it separates them."""
+    from scipy import stats
+    from sklearn.linear_model import LogisticRegression
+
     if not (len(yes) and len(no)) or yes.min() >= no.max() or no.min() >= yes.max():
         return np.nan
     feature = stats.zscore(np.concatenate([yes, no]))[:, None]
@@ -150,4 +155,6 @@ def logistic_coefficient(yes: Array, no: Array) -> float:
 
 def slope(x: Array, y: Array) -> float:
     """Of the least-squares line on log-log axes."""
+    from scipy import stats
+
     return stats.linregress(np.log(x), np.log(y)).slope if len(set(x)) > 1 else np.nan

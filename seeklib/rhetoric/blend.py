@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from seeklib.classifier import Classifier, side_by_side
@@ -70,6 +69,7 @@ class Regression:
 
 def _logistic_fit(features: Matrix, targets: Array, weights: Array, offsets: Array) -> Array:
     """scikit-learn's logistic regression takes neither offsets nor targets between 0 and 1."""
+    from scipy.optimize import minimize
 
     def loss_and_gradient(coefficients: Array) -> tuple[float, Array]:
         log_odds = offsets + features @ coefficients

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from seeklib.base.phrases import counted, listed, percent
 from seeklib.history.history import Question
@@ -39,6 +38,8 @@ class Circle:
         by_foci: bool,
         given: Sequence[GivenName] = (),
     ) -> None:
+        from scipy.optimize import linear_sum_assignment
+
         self.ego = ego = ranker.egos.of(question)
         self.display = display
         factors = ranker.factors(ego).people

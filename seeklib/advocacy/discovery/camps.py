@@ -3,13 +3,9 @@
 from functools import cached_property
 from typing import Self
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
-from sklearn.manifold import TSNE
-from sklearn.metrics import pairwise_distances_argmin
-from sklearn.preprocessing import normalize
 
 from seeklib.advocacy.discovery import shared
 from seeklib.advocacy.discovery.activity import Activity, rows_by, summaries
@@ -74,6 +70,9 @@ class Camps:
     @cached_property
     def map(self) -> pd.DataFrame:
         """The `accounts` that have a camp, with `x` and `y` by t-SNE: nearness has meaning, and the axes have none."""
+        from sklearn.manifold import TSNE
+        from sklearn.metrics import pairwise_distances_argmin
+
         rng = np.random.default_rng(self.random_state)
         core = self._points[self._core]
         places = rng.normal(0, 0.3, (len(self._placed), 2))  # so that like accounts do not hide one another
@@ -118,6 +117,8 @@ def _damped(counts: Matrix, core: Array) -> Matrix:
 
 def _embedded(profiles: Matrix, core: Array) -> Array:
     """Directions among the core's first 20, 40 and 80 principal components, side by side: no one number suits all."""
+    from sklearn.preprocessing import normalize
+
     basis = profiles[core]
     likeness = (basis @ basis.T).toarray()
     likeness -= likeness.mean(axis=0)
@@ -131,6 +132,9 @@ def _embedded(profiles: Matrix, core: Array) -> Array:
 
 def _clusters(points: Array, seed: int) -> Array:
     """Louvain on the nearest neighbours finds many small camps. The most alike are merged until all hold together."""
+    import networkx as nx
+    from sklearn.preprocessing import normalize
+
     likeness = points @ points.T
     np.fill_diagonal(likeness, -np.inf)
     count = min(NEIGHBOURS, len(points) // 3)

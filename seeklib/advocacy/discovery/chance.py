@@ -6,7 +6,6 @@ popular thing, with many matches, and a busy partner both raise the number expec
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, HOUR, Array, tally
@@ -42,6 +41,8 @@ def tested_links(history: History, pairs: pd.DataFrame) -> pd.DataFrame:
 
 def _tail(meetings: Array, expected: Array) -> Array:
     """The chance of so many meetings or more, given the first, which is what brought the pair to notice."""
+    from scipy import stats
+
     return stats.poisson.sf(meetings - 1, expected) / stats.poisson.sf(0, expected)
 
 
@@ -50,6 +51,8 @@ def _false_discovery_rates(p: Array, met: pd.DataFrame) -> Array:
 
     A count allows only some p-values, so chance gives one of p or less with the largest such value, and not with p.
     """
+    from scipy import stats
+
     expected = met.expected.to_numpy()[:, None]
     # Counts from the mean to at least eight deviations above it. The last stands for all beyond.
     counts = np.ceil(expected) + np.arange(25) * np.ceil(np.sqrt(expected) / 3)

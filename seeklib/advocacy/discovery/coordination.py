@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Self
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -43,6 +42,8 @@ class Coordination:
         self.false_discovery_rate = false_discovery_rate
 
     def fit(self, corpus: Corpus, progress: Progress = silent) -> Self:
+        import networkx as nx
+
         self.history = history = corpus.derived(History)
         progress(0, "Matching posts")
         self.matches = Matches(history, self.window)

@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn import config_context
-from sklearn.neighbors import NearestNeighbors
 
 from seeklib.history.vocabulary import Vocabulary
 from seeklib.numerics.arrays import DAY, Array, Matrix, best, tally, unit_rows
@@ -35,6 +33,9 @@ def newcomer_ties(vocabulary: Vocabulary, until: float, is_cold: Array) -> Matri
 
     Ties lead one way, or the many newcomers would drag those people's expertise down.
     """
+    from sklearn import config_context
+    from sklearn.neighbors import NearestNeighbors
+
     profiles = interests(vocabulary, until)
     has_interests = np.diff(profiles.indptr) > 0
     newcomers = np.flatnonzero(is_cold & has_interests)

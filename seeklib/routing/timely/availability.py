@@ -3,8 +3,6 @@
 import warnings
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPRegressor
 
 from seeklib.corpus import Corpus
 from seeklib.history.history import History
@@ -40,6 +38,9 @@ class Availability:
         self._network = self._train(until, np.random.default_rng(random_state), random_state)
 
     def _train(self, until: float, rng: np.random.Generator, random_state: int) -> MLPRegressor | None:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.neural_network import MLPRegressor
+
         history = self.history
         posted = self.history.posted
         horizon = min(HORIZON, (until - history.times[0]) / 5)

@@ -1,7 +1,6 @@
 """Baselines of the timely chapter, built only as far as it describes them."""
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from seeklib.base.progress import Progress
 from seeklib.history.history import Question
@@ -40,6 +39,8 @@ class Mahmud(Ranker):
     label = "Mahmud et al. (from an outline)"
 
     def _learn(self, progress: Progress) -> None:
+        from sklearn.linear_model import LogisticRegression
+
         history = self.history
         rng = np.random.default_rng(self.random_state)
         self._rhythm = Rhythm(history.posted, history.times, 120 * DAY)
