@@ -126,9 +126,9 @@ class Blend(Classifier):
 
 
 def _coefficients(features: Array, known: Array, labels: Array) -> Array:
-    # Labels of one class only would call everyone that class, so the unlabelled make up the shortfall.
     from sklearn.linear_model import Ridge
 
+    # Labels of one class only would call everyone that class, so the unlabelled make up the shortfall.
     surplus = labels.sum() - (~labels).sum()
     shortfall = surplus if surplus > 0 or not labels.any() else 0
     weights = np.full(len(features), abs(shortfall) / max(len(features) - len(known), 1))

@@ -99,9 +99,9 @@ def _days_active(activity: Activity, posts: slice, size: int) -> Array:
 
 
 def _is_fading(table: pd.DataFrame) -> pd.Series:
-    # Chosen by both times together: those busy in the earlier one alone would seem to fade by chance.
     from scipy import stats
 
+    # Chosen by both times together: those busy in the earlier one alone would seem to fade by chance.
     days = table.recent_days + table.earlier_days
     regulars = table[days >= REGULAR_DAYS]
     two_sided = 2 * stats.binom.cdf(regulars.recent_days, days[regulars.index], 0.5)

@@ -1,6 +1,7 @@
 """Forecasting when each person will next post."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Availability:
         self._gaps = _scaled(np.column_stack(lagged))
         self._network = self._train(until, np.random.default_rng(random_state), random_state)
 
-    def _train(self, until: float, rng: np.random.Generator, random_state: int) -> MLPRegressor | None:
+    def _train(self, until: float, rng: np.random.Generator, random_state: int) -> Any:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPRegressor
 
