@@ -9,7 +9,7 @@ from seeklib.evaluation.tasks import TASKS
 from seeklib.report.subjects.tested import RIVALS, Tested
 from seeklib.ui import evidence, links, show
 from seeklib.ui.frame import Visit, frame
-from seeklib.ui.pickers import remembered
+from seeklib.ui.pickers import remembered, remembered_among
 from seeklib.views.tuning import AFFECTS, described
 
 
@@ -39,9 +39,11 @@ def comparison(visit: Visit, task: str) -> None:
         show.aside("Blend is seeklib's own method, which the other pages use. It learns from this data what counts.")
     protocols = list(table.protocol.unique())
     with st.container(horizontal=True):
-        protocol = st.selectbox("Tested on", protocols, format_func=str.capitalize, width=280)
+        choice = remembered_among(visit, f"protocol of {task}", protocols)
+        protocol = st.selectbox("Tested on", format_func=str.capitalize, width=280, **choice)
         metrics = [name for name in TASKS[task].protocols[protocol] if "chance" not in name and name != "in_range"]
-        metric = st.selectbox("Measure", metrics, format_func=lambda name: METRICS[name].label, width=220)
+        choice = remembered_among(visit, f"measure of {task}", metrics)
+        metric = st.selectbox("Measure", format_func=lambda name: METRICS[name].label, width=220, **choice)
     links.pinned(visit, tested(visit, task, settings, protocol=protocol, metric=metric), "comparison")
     subject = tested(visit, task, settings, protocol=protocol)
     links.pinned(visit, subject, "scores")
@@ -63,13 +65,10 @@ def tuning(visit: Visit, task: str) -> None:
     grids = TASKS[task].grids
     method = tuned_method(task)
     settings = visit.adopted(task)
-    name = (
-        st.segmented_control(
-            "Experiment", list(grids), default=next(iter(grids)), required=True, format_func=show.plain
-        )
-        if len(grids) > 1
-        else next(iter(grids))
-    )
+    name = next(iter(grids))
+    if len(grids) > 1:
+        choice = remembered_among(visit, f"experiment of {task}", list(grids))
+        name = st.segmented_control("Experiment", required=True, format_func=show.plain, **choice)
     subject = tested(visit, task, settings, grid=name)
     sweep = subject.sweep
 

@@ -31,18 +31,14 @@ def settings(visit: Visit) -> dict[str, str]:
 def choice(visit: Visit, expertise: Expertise) -> int | str:
     """The words typed or, with none, the topic picked."""
     left, right = st.columns(2, gap="large")
-    # A real name may have been typed, so under pseudonyms the box starts empty.
-    box = pickers.remembered(visit, "subject, hidden" if visit.display.hidden else "subject", "")
+    box = pickers.remembered_words(visit, "subject")
     typed = left.text_input("Any subject", placeholder="Type a few words and press Enter", **box).strip()
     titles = {one: f"{expertise.names[one]} ({counted(expertise.sizes[one], 'question')})" for one in expertise.topics}
-    if visit.memory.get("topic") not in expertise.topics:
-        visit.memory["topic"] = expertise.topics[0]
     topic = right.selectbox(
         "Or a topic",
-        expertise.topics,
         format_func=show.distinct(titles).__getitem__,
         disabled=bool(typed),
-        **pickers.remembered(visit, "topic", None),
+        **pickers.remembered_among(visit, "topic", expertise.topics),
     )
     return typed or topic
 

@@ -29,7 +29,8 @@ with frame("Inbox", "Questions that nobody else has answered, with whom to ask a
         questions = visit.open_questions(router, days, backlog, with_assigned=True)
         probable = parts.in_period(visit, current.derived(threads.probably_answered), days, backlog)
         others = parts.in_period(visit, current.derived(threads.not_questions), days, backlog)
-        with st.popover("Filter"):
+        is_filtered = visit.memory.get("inbox Channels") or visit.memory.get("inbox Tags")
+        with st.popover("Filtered" if is_filtered else "Filter", key="filter"):
             settings = parts.filters(visit, questions.index.to_numpy(), probable, others)
         with st.popover(f"Excluded ({len(visit.excluded)})", key="exclusions"):
             parts.exclusions(visit, outcomes)

@@ -79,9 +79,8 @@ with frame(
     if listed.open:
         with listed:
             detail = st.container()
-            wanted = st.text_input(
-                "Find a question", placeholder="Words in it", key=visit.search_key("find question"), width=320
-            ).strip()
+            box = pickers.remembered_words(visit, "find question")
+            wanted = st.text_input("Find a question", placeholder="Words in it", width=320, **box).strip()
             matching = ranking[ranking.text.str.contains(wanted, case=False, regex=False)]
             found = matching.head(ROWS_LISTED)
             key = f"questions {hash(tuple(found.index))}"

@@ -15,7 +15,7 @@ from seeklib.report.subjects.answering import Triage
 from seeklib.text.tags import split_tags
 from seeklib.ui import cards, links, show
 from seeklib.ui.frame import Visit
-from seeklib.ui.pickers import person_box, stored
+from seeklib.ui.pickers import person_box, remembered, stored
 from seeklib.views import assignments as views
 from seeklib.workspace.decisions import INFER_REPLIES, YES
 
@@ -32,10 +32,11 @@ def filters(visit: Visit, *lists: Array) -> dict[str, str]:
     """Draws one filter for all these lists of rows, and gives it as settings of a `Triage`."""
 
     def picked(label: str, values: pd.Series) -> list[str]:
-        titles = show.distinct({value: visit.display.words(value) for value in values.value_counts().index})
-        return st.multiselect(
-            label, list(titles), format_func=titles.__getitem__, placeholder="All", key=visit.key(label)
-        )
+        name = f"inbox {label}"
+        options = dict.fromkeys([*values.value_counts().index, *visit.memory.get(name, [])])
+        titles = show.distinct({value: visit.display.words(value) for value in options})
+        choice = remembered(visit, name, [])
+        return st.multiselect(label, list(titles), format_func=titles.__getitem__, placeholder="All", **choice)
 
     posts = visit.corpus.posts[["channel", "tags"]].take(np.concatenate(lists))
     chosen = {"channels": picked("Channels", posts.channel), "tags": picked("Tags", split_tags(posts.tags))}

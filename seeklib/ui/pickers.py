@@ -37,6 +37,18 @@ def remembered(visit: Visit, name: str, default: Any) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: memory.update({name: st.session_state[key]})}
 
 
+def remembered_among(visit: Visit, name: str, options: Sequence[Any]) -> dict[str, Any]:
+    """As `remembered`, with the `options` too. Where the last choice is not among them, the first stands in."""
+    if visit.memory.get(name) not in options:
+        visit.memory[name] = options[0]
+    return {"options": options, **remembered(visit, name, None)}
+
+
+def remembered_words(visit: Visit, name: str) -> dict[str, Any]:
+    """As `remembered`, for a text box. A real name may have been typed, so under pseudonyms it starts empty."""
+    return remembered(visit, f"{name}, hidden" if show.is_hidden() else name, "")
+
+
 def _example(history: History) -> dict[str, Any]:
     """A worked example: the latest question by someone with a circle worth drawing."""
     rows = history.questions[-300:][::-1]
@@ -185,9 +197,7 @@ def _past_question(visit: Visit) -> dict[str, str]:
             for post, asker in zip(posts.itertuples(), askers, strict=True)
         }
     )
-    if visit.memory.get("past") not in titles:
-        visit.memory["past"] = posts.post_id.iloc[0]
-    chosen = st.selectbox("Question", list(titles), format_func=titles.__getitem__, **remembered(visit, "past", None))
+    chosen = st.selectbox("Question", format_func=titles.__getitem__, **remembered_among(visit, "past", list(titles)))
     row = int(rows[list(titles).index(chosen)])
     show.aside(display.quote(history.posts.text.array[row], 600))
     return {"past": chosen, "until": until.isoformat()}

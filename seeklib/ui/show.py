@@ -180,10 +180,20 @@ def clicked(name: str) -> Any:
 
 
 def tabs(*labels: str, name: str = "") -> list[Any]:
-    """Only the open tab's content needs computing: check `.open`."""
+    """Only the open tab's content needs computing: check `.open`. A visitor who comes back finds the same one open."""
     key = f"tabs {name or labels[0]}"
     address.include_tabs(key)
-    return list(st.tabs(labels, key=key, on_change="rerun"))
+    left_open = st.session_state.setdefault("tabs left open", {})
+    if key not in st.session_state and left_open.get(key) in labels:
+        st.session_state[key] = left_open[key]
+    drawn = list(st.tabs(labels, key=key, on_change="rerun"))
+    left_open[key] = st.session_state[key]
+    return drawn
+
+
+def reset_tabs() -> None:
+    """Before sending the visitor to something on a page's first tab."""
+    st.session_state.pop("tabs left open", None)
 
 
 def distinct(labels: Mapping[Any, str]) -> dict[Any, str]:

@@ -62,6 +62,8 @@ def test_from_the_inbox_to_a_question_to_an_overruled_verdict_to_the_assignments
         assert "Set aside as rhetorical." in visitor.press("See why")
         assert "Kept as a real question." in visitor.press("A real question")
         visitor.press("Inbox", "link")
+        assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Set aside"  # as it was left
+        visitor.press("Waiting", "tab")
         assert "0 unassigned" in visitor.press("Assign each to its first suggestion")
         table = pd.read_csv(visitor.download("Assignments as CSV")).set_index("question_id")
     assert table.text["rant"] == rant and table.assigned_to.notna().all()
