@@ -1,6 +1,24 @@
 """The dashboard's parts. This is the only package that imports Streamlit."""
 
+import threading
+from importlib import _bootstrap
+from typing import Any
+
 from streamlit import net_util
 
 # When another site tries to connect, Streamlit asks an outside service for this machine's address.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+_importing = threading.RLock()
+_load_module = _bootstrap._find_and_load  # type: ignore[attr-defined]
+
+
+def _load_in_turn(*arguments: Any) -> Any:
+    """Two threads that import parts of scikit-learn at once get half-made modules, and fail."""
+    if threading.current_thread() is threading.main_thread():  # the web server, which must go on answering
+        return _load_module(*arguments)
+    with _importing:
+        return _load_module(*arguments)
+
+
+_bootstrap._find_and_load = _load_in_turn  # type: ignore[attr-defined]
