@@ -44,8 +44,6 @@ def changes(corpus: Corpus, period: Period = ALL_TIME) -> pd.DataFrame:
 
 def _by_block(activity: Activity, edges: list[pd.Timestamp], horizon: float) -> dict[str, tuple[Array, Array]]:
     """Each measure as a sum over so many cases, for each block. Waits go by their ranks."""
-    from scipy.stats import rankdata
-
     blocks = activity.measures(edges)
     found = {
         measure: (blocks[measure].to_numpy(), np.ones(len(blocks)))
@@ -57,7 +55,7 @@ def _by_block(activity: Activity, edges: list[pd.Timestamp], horizon: float) -> 
     asked, answered = (np.array([len(block) for block in part]) for part in (waits, timely))
     found["answered_share"] = answered, asked
     if answered.any():
-        ranks = np.split(rankdata(np.concatenate(timely)), answered.cumsum()[:-1])
+        ranks = np.split(pd.Series(np.concatenate(timely)).rank().to_numpy(), answered.cumsum()[:-1])
         found["median_wait_minutes"] = np.array([block.sum() for block in ranks]), answered
     return found
 

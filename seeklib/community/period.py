@@ -76,10 +76,8 @@ class Period:
         """The equally long period just before this one, if the data reaches back so far."""
         start, end = self.bounds(corpus)
         earlier = start - (end - start)
-        if (
-            start == start.normalize() and end == start + ONE_YEAR
-        ):  # with its leap day, so that 2025 is compared with the whole of 2024
-            earlier = start - ONE_YEAR
+        if start == start.normalize() and end == start + ONE_YEAR:
+            earlier = start - ONE_YEAR  # with its leap day, so that 2025 is compared with the whole of 2024
         if start == end or earlier < Period().bounds(corpus)[0].normalize():
             return None
         return self.between(earlier, start)
@@ -108,8 +106,7 @@ def in_channel(corpus: Corpus, channel: str) -> Array:
 
 def has_dates_only(corpus: Corpus) -> bool:
     """Whether the posts have dates without times of day, so that waits are known only in whole days."""
-    times = corpus.derived(History).times
-    return not (times % DAY).any() or bool(times[-1] > times[0] and not (np.diff(times) % DAY).any())
+    return corpus.derived(History).resolution >= DAY
 
 
 def _end_of(text: str, order: DateOrder | None) -> pd.Timestamp:

@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from seeklib.corpus.markup import reposted_handles
 from seeklib.corpus.notes import Notes
@@ -125,8 +123,10 @@ def reply_parents(posts: pd.DataFrame, notes: Notes) -> np.ndarray:
     parent[early] = -1
     linked = parent >= 0
     if (parent >= rows).any():  # a circle needs a link that does not lead upwards
+        from scipy.sparse import coo_array, csgraph  # slow to import, and seldom needed
+
         links = coo_array((np.ones(linked.sum(), bool), (rows[linked], parent[linked])), shape=(len(posts),) * 2)
-        component = connected_components(links, connection="strong")[1]
+        component = csgraph.connected_components(links, connection="strong")[1]
         circular = linked & (component == component[parent])
         notes.add("Replies in a circle: not counted as answers", posts.post_id[circular])
         parent[circular] = -1
