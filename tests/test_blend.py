@@ -63,6 +63,16 @@ def test_ranking_among_some_keeps_their_order_and_shares_the_chance_among_them(r
     assert not len(router.top(question, 5, among=people[:0])[0])
 
 
+def test_questions_ranked_together_get_what_each_gets_alone(router):
+    history = router.history
+    questions = [history.question(row) for row in history.questions[[0, 1, 5, 40, -2, -1]]]
+    questions.insert(3, router.question("zzz?", asker="bikes_3", tags="unheard"))
+    ranker = router.reweighted(alpha=2).ranker
+    for question, (people, scores) in zip(questions, ranker.tops(questions, 200), strict=True):
+        alone = dict(zip(*ranker.top(question, 200), strict=True))
+        assert dict(zip(people, scores, strict=True)) == pytest.approx(alone, rel=1e-3)
+
+
 def test_the_accepted_answer_counts_as_best_even_with_fewer_votes():
     rows = []
     for n in range(20):

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from seeklib import SeeklibError
 from seeklib.history.history import History
+from seeklib.numerics import ragged
 from seeklib.numerics.arrays import Matrix, best
 from seeklib.numerics.neighbours import jaccard_neighbours
 from seeklib.numerics.timeline import Ledger, Timeline
 from seeklib.routing.blend.affinity import Affinity, Subjects
+from seeklib.routing.blend.signal import Cases, Pairs
 from seeklib.text import terms as text
 from seeklib.text.lexicons import WordLists
 from seeklib.text.ngrams import character_ngrams, spaced, word_ngrams
@@ -151,7 +153,21 @@ def test_affinity_and_subjects_point_to_who_answers_that_kind_of_question(forum)
     history = forum.derived(History)
     experts = history.people.numbers(pd.Series(["bikes_expert", "garden_expert"]))
     question = history.new_question("Is compost good for a tomato seedling?")
-    totals = history.answered.count(experts, question.at).astype(np.float32)
-    odds = Affinity(history, history.words.counts).columns(question.terms, experts, question)["odds"]
-    nearness = Subjects(history, history.now, 0).columns(experts, totals, question)["nearness"]
+    pairs = Pairs(Cases(history, [question]), experts[None])
+    (odds,) = Affinity(history, history.words.counts).columns(*pairs.cases.terms[:2], pairs)["odds"]
+    (nearness,) = Subjects(history, history.now, 0).columns(pairs)["nearness"]
     assert odds[0] < 0 < odds[1] and nearness[0] < 0 < nearness[1]
+
+
+@given(st.lists(st.lists(st.integers(-1, 6), max_size=9), min_size=1, max_size=5), st.integers(1, 5))
+def test_steps_on_ragged_rows_agree_with_plain_lists(rows, count):
+    starts, values = ragged.joined([np.array(row, int) for row in rows])
+    table = np.array([row + [-1] * (9 - len(row)) for row in rows])
+    leading = ragged.leading(starts, values, count)
+    distinct = ragged.first_distinct(table, count, 7)
+    found = ragged.find(starts, values.clip(0), np.tile([-1, 3], (len(rows), 1)), 7)
+    for place, row in enumerate(rows):
+        highest = sorted((entry for entry, value in enumerate(row) if value > 0), key=lambda entry: -row[entry])
+        assert [entry - starts[place] for entry in leading[place] if entry >= 0] == highest[:count]
+        assert [key for key in distinct[place] if key >= 0] == [key for key in dict.fromkeys(row) if key >= 0][:count]
+        assert list(ragged.picked(values, found[place], -1)) == [-1, 3 if 3 in row else -1]

@@ -128,11 +128,12 @@ def test_a_signal_left_out_gives_neither_columns_nor_candidates(forum):
     def named_and_listed(**settings):
         ranker = Router(training_questions=1, **settings).ranker.fit(forum)
         table = ranker.table
-        case = table.case(ranker.history.new_question("Compost for slugs, @bikes_4?"))
-        rows = pd.DataFrame(table.rows(case, case.question.community), columns=table.columns.name)
+        question = ranker.history.new_question("Compost for slugs, @bikes_4?")
+        cases = table.cases([question])
+        rows = pd.DataFrame(table.rows(cases, question.community[None])[0], columns=table.columns.name)
         ids = ranker.history.people.ids
         named = list(ids[rows["named"] > 0]) if "named" in rows else []
-        return named, "bikes_4" in list(ids[table.candidates(case, 2)])
+        return named, "bikes_4" in list(ids[table.candidates(cases, 2)[0]])
 
     assert named_and_listed() == (["bikes_4"], True)
     assert named_and_listed(without=("ties",)) == ([], False)
@@ -143,8 +144,8 @@ def test_a_new_signal_needs_only_its_class(monkeypatch):
         name = "rota"
         MIX: ClassVar = {"on_duty": 50.0}
 
-        def columns(self, case, people):
-            return {"on_duty": people == self.history.people.find("bikes_7")}
+        def columns(self, pairs):
+            return {"on_duty": pairs.people == self.history.people.find("bikes_7")}
 
     monkeypatch.setattr(table, "SIGNALS", (*table.SIGNALS, Rota))
     router = Router().fit(Corpus(**planted.forum(30)))

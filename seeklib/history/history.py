@@ -13,7 +13,7 @@ from seeklib.corpus.posts import positions
 from seeklib.history.answers import first_answers, replies_to_questions, with_verdicts
 from seeklib.history.people import People
 from seeklib.history.ties import Ties, seconds, tie_events
-from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix, best, tally
+from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix, tally
 from seeklib.numerics.timeline import Timeline
 from seeklib.text.naming import Namer
 from seeklib.text.search import Authorship, TextIndex
@@ -190,18 +190,6 @@ class History(Shared):
     def questions_between(self, start: float, end: float = np.inf) -> Array:
         """The rows of the questions asked from `start` and before `end`."""
         return self.questions[slice(*self.times[self.questions].searchsorted([start, end]))]
-
-    def likely_tags(self, similar: Array, cosines: Array) -> Array:
-        """For a question without tags: the commonest ones on the most similar questions."""
-        nearest = best(cosines, 10)
-        by_post = self.tags.by_post
-        rows = self.questions[similar[nearest]]
-        votes: dict[int, float] = {}
-        for start, end, cosine in zip(by_post.indptr[rows], by_post.indptr[rows + 1], cosines[nearest], strict=True):
-            for tag in by_post.indices[start:end].tolist():
-                votes[tag] = votes.get(tag, 0) + cosine**2
-        leading = sorted(votes, key=votes.__getitem__, reverse=True)[:3]
-        return np.array([tag for tag in leading if votes[tag] >= votes[leading[0]] / 2], np.int64)
 
     def answers_before(self, until: float) -> pd.DataFrame:
         """The answers given before `until`, with verdicts. Votes carry no time, so models get them only from here."""

@@ -3,22 +3,22 @@
 import numpy as np
 
 from seeklib.numerics.arrays import DAY, Array
-from seeklib.numerics.timeline import Ledger, Timeline
+from seeklib.numerics.timeline import Ledger, Past, Timeline
 
 _FREQUENCIES = 2 * np.pi / DAY * np.array([1, 2, 3, 1 / 7, 2 / 7])
 _COUNT = 0
 _DAILY = slice(1, 7)
 _WEEKLY = slice(7, 11)
 # Tapering the shorter waves keeps the estimated density from dipping below zero (Fejér's kernel).
-_TAPER = np.repeat([1.5, 1.0, 0.5], 2)
+_TAPER = np.repeat(np.array([1.5, 1.0, 0.5], np.float32), 2)
 
 
 def _waves(times: Array) -> Array:
     """A constant, then the sine and cosine of three daily and two weekly waves."""
-    angles = times[:, None] * _FREQUENCIES
-    values = np.ones((len(times), 11), np.float32)
-    values[:, 1::2] = np.sin(angles)
-    values[:, 2::2] = np.cos(angles)
+    angles = times[..., None] * _FREQUENCIES
+    values = np.ones((*times.shape, 11), np.float32)
+    values[..., 1::2] = np.sin(angles)
+    values[..., 2::2] = np.cos(angles)
     return values
 
 
@@ -33,8 +33,13 @@ class Rhythm:
 
         0 is average, 1 twice the average and -1 never. With few events it stays near 0.
         """
-        sums = self._ledger.read(keys, at)
-        phases = _waves(at + np.array([0.0, *ahead.values()]))
-        daily = (phases[:, _DAILY] * _TAPER) @ sums[:, _DAILY].T / (sums[:, _COUNT] + 3)
-        weekly = sums[:, _WEEKLY] @ phases[0, _WEEKLY] / (sums[:, _COUNT] + 10)
-        return dict(zip(["hour", *ahead], daily, strict=True), weekday=weekly)
+        past = self._ledger.timeline.past(keys[None], at)
+        return {name: values[0] for name, values in self.excess_of(past, np.array([at]), **ahead).items()}
+
+    def excess_of(self, past: Past, times: Array, **ahead: float) -> dict[str, Array]:
+        """As `excess`, for a table of keys that has a row for each of `times`."""
+        sums = self._ledger.of(past)
+        phases = _waves(times[:, None] + np.array([0.0, *ahead.values()]))
+        daily = (phases[..., _DAILY] * _TAPER) @ sums[..., _DAILY].mT / (sums[:, None, :, _COUNT] + 3)
+        weekly = np.matvec(sums[..., _WEEKLY], phases[:, 0, _WEEKLY]) / (sums[..., _COUNT] + 10)
+        return dict(zip(["hour", *ahead], daily.swapaxes(0, 1), strict=True), weekday=weekly)

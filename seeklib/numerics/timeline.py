@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from seeklib.numerics.arrays import Array, Matrix, compiled
+from seeklib.numerics.ragged import picked, ranges
 
 
 class Timeline:
@@ -26,28 +27,26 @@ class Timeline:
         self.events = filed.indices[filed.indptr[1] :]
         self.times = times[self.events]
 
+    def past(self, keys: Array, at: Array | float) -> "Past":
+        """The events of `keys` before `at`, which is one time or an array that broadcasts to theirs."""
+        return Past(self, keys, at)
+
     def ends(self, keys: Array, at: Array | float) -> Array:
-        """For each key, the slot after its last event before `at`, which is one time or a time for each key."""
-        return first_from_each(self.times, self.starts, keys, np.array(at, float, ndmin=1))
+        """For each key, the slot after its last event."""
+        return self.past(keys, at).ends
 
-    def count(self, keys: Array, at: float) -> Array:
+    def count(self, keys: Array, at: Array | float) -> Array:
         """How many events each key had."""
-        return self.ends(keys, at) - self.starts[keys]
+        return self.past(keys, at).count
 
-    def idle(self, keys: Array, at: float) -> Array:
+    def idle(self, keys: Array, at: Array | float) -> Array:
         """Seconds since each key's last event; infinite where there was none."""
-        if not len(self.times):
-            return np.full(len(keys), np.inf)
-        ends = self.ends(keys, at)
-        return np.where(ends > self.starts[keys], at - self.times[ends - 1], np.inf)
+        return self.past(keys, at).idle
 
     def first(self, keys: Array) -> Array:
         """The time of each key's first event; infinite where there is none."""
         starts = self.starts[keys]
-        seen = starts < self.starts[keys + 1]
-        first = np.full(len(keys), np.inf)
-        first[seen] = self.times[starts[seen]]
-        return first
+        return picked(self.times, np.where(starts < self.starts[keys + 1], starts, -1), np.inf)
 
     def gaps(self) -> Array:
         """For each slot, the seconds since the key's previous event; infinite for its first."""
@@ -73,6 +72,23 @@ class Timeline:
         return Matrix(sums, shape=(len(keys), table.shape[1]))
 
 
+class Past:
+    """What `keys` had done before `at`: the slots from `firsts` to before `ends`. The key -1 has done nothing."""
+
+    def __init__(self, timeline: Timeline, keys: Array, at: Array | float) -> None:
+        self.timeline = timeline
+        self.firsts = timeline.starts[keys]
+        self.ends = first_from(timeline.times, self.firsts, timeline.starts[keys + 1], at)
+        self.count = self.ends - self.firsts
+        self.last = np.where(self.count > 0, self.ends - 1, -1)
+        self.idle = at - picked(timeline.times, self.last, -np.inf)
+
+    def events(self, most: int | None = None) -> tuple[Array, Array]:
+        """Ragged rows: the `starts` and the numbers of each key's latest events, oldest first."""
+        starts, slots = ranges(self.firsts if most is None else np.maximum(self.firsts, self.ends - most), self.ends)
+        return starts, self.timeline.events[slots]
+
+
 class Ledger:
     """Running sums of each event's row of `values`. Each column has a half-life in seconds; by default none fades."""
 
@@ -82,9 +98,15 @@ class Ledger:
         self.sums = values[timeline.events].astype(np.float32, order="C", copy=False)
         _accumulate(timeline.starts, timeline.times, self.sums, self.rates)
 
-    def read(self, keys: Array, at: float) -> Array:
-        """A row of sums for each key, as they stood at `at`."""
-        return _read(self.timeline.starts, self.timeline.times, self.sums, self.rates, keys, at)
+    def read(self, keys: Array, at: Array | float) -> Array:
+        """The sums of each key as they stood at `at`, along a further axis."""
+        return self.of(self.timeline.past(keys, at))
+
+    def of(self, past: Past) -> Array:
+        """As `read`, for keys that have been looked up in its timeline already."""
+        found = np.zeros((past.last.size, len(self.rates)), np.float32)
+        _read(self.sums, self.rates, past.last.ravel(), past.idle.ravel(), found)
+        return found.reshape(*past.last.shape, len(self.rates))
 
 
 class NamedLedger:
@@ -103,33 +125,37 @@ class NamedLedger:
             table[:, place] = values[: len(table)] if isinstance(values, np.ndarray) else values
         self._ledger = Ledger(timeline, table, [half_life for _, half_life in columns.values()])
 
-    def read(self, keys: Array, at: float) -> dict[str, Array]:
+    def read(self, keys: Array, at: Array | float) -> dict[str, Array]:
         """For each column, each key's sum as it stood at `at`."""
-        return dict(zip(self._names, self._ledger.read(keys, at).T, strict=True))
+        return self.of(self._ledger.timeline.past(keys, at))
+
+    def of(self, past: Past) -> dict[str, Array]:
+        """As `read`, for keys that have been looked up in its timeline already."""
+        sums = self._ledger.of(past)
+        return {name: sums[..., column] for column, name in enumerate(self._names)}
+
+
+def first_from(values: Array, lows: Array, highs: Array, limits: Array | float) -> Array:
+    """For each sorted stretch of `values`, the first slot that reaches its limit. A backward stretch is empty."""
+    slots = np.array(lows, np.int64, order="C")
+    _first_from(values, slots.ravel(), highs.ravel(), np.full(slots.shape, limits, float).ravel())
+    return slots
 
 
 @compiled
-def first_from(values: Array, low: int, high: int, limit: float) -> int:
-    """The first slot in the sorted stretch `low:high` whose value is at least `limit`."""
-    if high == low or values[high - 1] < limit:
-        return high
-    while low < high:
-        middle = (low + high) // 2
-        if values[middle] < limit:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-@compiled
-def first_from_each(values: Array, starts: Array, keys: Array, limits: Array) -> Array:
-    """`first_from` in each key's stretch, with one limit for all or one for each."""
-    ends = np.empty(len(keys), np.int64)
-    for row in range(len(keys)):
-        limit = limits[row] if len(limits) > 1 else limits[0]
-        ends[row] = first_from(values, starts[keys[row]], starts[keys[row] + 1], limit)
-    return ends
+def _first_from(values: Array, slots: Array, highs: Array, limits: Array) -> None:
+    for row in range(len(slots)):
+        low = slots[row]
+        high = highs[row]
+        if low < high and values[high - 1] < limits[row]:
+            low = high
+        while low < high:
+            middle = (low + high) >> 1
+            if values[middle] < limits[row]:
+                low = middle + 1
+            else:
+                high = middle
+        slots[row] = low
 
 
 @compiled
@@ -146,23 +172,18 @@ def _accumulate(starts: Array, times: Array, sums: Array, rates: Array) -> None:
 
 
 @compiled
-def _read(starts: Array, times: Array, sums: Array, rates: Array, keys: Array, at: float) -> Array:
-    found = np.zeros((len(keys), len(rates)), np.float32)
-    for row in range(len(keys)):
-        start = starts[keys[row]]
-        slot = first_from(times, start, starts[keys[row] + 1], at) - 1
-        if slot < start:
+def _read(sums: Array, rates: Array, slots: Array, ages: Array, found: Array) -> None:
+    for row in range(len(slots)):
+        if slots[row] < 0:
             continue
         kept = 1.0
         rate = 0.0
         for column in range(len(rates)):
             if rates[column] != rate:
                 rate = rates[column]
-                fading = rate * (at - times[slot])
                 # Beyond 30 lie denormal numbers, which slow all later arithmetic.
-                kept = np.exp(-fading) if fading < 30 else 0.0
-            found[row, column] = sums[slot, column] * kept
-    return found
+                kept = np.exp(-rate * ages[row]) if rate * ages[row] < 30 else 0.0
+            found[row, column] = sums[slots[row], column] * kept
 
 
 @compiled

@@ -1,8 +1,11 @@
 """The interface that every routing method shares."""
 
 import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from functools import partial
+from itertools import groupby
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,8 +16,10 @@ from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
 from seeklib.numerics.arrays import Array, best, one_thread
+from seeklib.parallel import for_each
 from seeklib.routing.reasons import Evidence, Reason
 
+Result = TypeVar("Result")
 REASONS_SHOWN = 3
 
 
@@ -27,6 +32,8 @@ class Ranker(Method):
 
     QUESTIONS_PER_JOB: ClassVar[float] = np.inf
     """Where questions cost more than copying the model, they are shared out among workers."""
+    QUESTIONS_AT_ONCE: ClassVar[int] = 1
+    """How many questions `shortlists` is best given at a time."""
     WEIGHTS: ClassVar[tuple[str, ...]] = ()
     """The settings that can change after fitting."""
     WITH_NO_MATCH = "the order says little about who knows the subject"
@@ -61,31 +68,48 @@ class Ranker(Method):
         """The score of each of `people`; higher is better."""
         return np.sum(list(self.parts(question, people).values()), axis=0)
 
-    def shortlist(self, question: Question, size: int) -> tuple[Array, Array]:
-        """The candidates worth scoring, at least `size` if the community has them, and their scores."""
-        people = question.community
-        return people, self.score(question, people)
+    def shortlists(self, questions: Sequence[Question], size: int) -> list[tuple[Array, Array]]:
+        """For each question the candidates worth scoring, at least `size` if there are so many, and their scores."""
+        return [(question.community, self.score(question, question.community)) for question in questions]
 
     def score_among(self, question: Question, people: Array) -> Array:
-        """The scores of `shortlist`, had `people` been its only candidates."""
+        """The scores of `shortlists`, had `people` been its only candidates."""
         return self.score(question, people)
 
     def top(
         self, question: Question, count: int, excluded: Array | None = None, among: Array | None = None
     ) -> tuple[Array, Array]:
         """The best people, of everyone or of those in `among`, and their scores. Never a bot or one of `excluded`."""
-        barred = self.history.people.bots if excluded is None else np.union1d(self.history.people.bots, excluded)
         if among is None:
-            people, scores = self.shortlist(question, count + len(barred[barred < question.known]))
-        else:
-            people = np.setdiff1d(np.intersect1d(question.community, among), barred).astype(np.int64)
-            scores = self.score_among(question, people) if len(people) else np.zeros(0)
-        if len(barred):
-            allowed = ~np.isin(people, barred)
-            people = people[allowed]
-            scores = scores[allowed]
-        order = best(scores, count)
-        return people[order], scores[order]
+            return self.tops([question], count, excluded)[0]
+        people = np.setdiff1d(np.intersect1d(question.community, among), self._barred(excluded)).astype(np.int64)
+        return _best(people, self.score_among(question, people) if len(people) else np.zeros(0), count)
+
+    def tops(
+        self, questions: Sequence[Question], count: int, excluded: Array | None = None
+    ) -> list[tuple[Array, Array]]:
+        """`top` for each question. For many questions, it is faster."""
+        barred = self._barred(excluded)
+        found = []
+        # Questions go together only if as many barred people are known, so that later ones change nothing.
+        for spare, alike in groupby(questions, lambda question: int(barred.searchsorted(question.known))):
+            group = list(alike)
+            for first in range(0, len(group), self.QUESTIONS_AT_ONCE):
+                for people, scores in self.shortlists(group[first : first + self.QUESTIONS_AT_ONCE], count + spare):
+                    allowed = ~np.isin(people, barred) if spare else slice(None)
+                    found.append(_best(people[allowed], scores[allowed], count))
+        return found
+
+    def _barred(self, excluded: Array | None) -> Array:
+        return np.union1d(self.history.people.bots, np.zeros(0, int) if excluded is None else excluded)
+
+    def in_batches(
+        self, work: Callable[[Self, Array], Result], rows: Array, progress: Progress, step: str
+    ) -> list[Result]:
+        """`work(self, some_rows)` for `QUESTIONS_AT_ONCE` of the `rows` at a time, on workers if that pays."""
+        size = self.QUESTIONS_AT_ONCE
+        firsts = np.arange(0, len(rows), size)
+        return for_each(partial(_batch, work, rows, size), self, firsts, self.QUESTIONS_PER_JOB / size, progress, step)
 
     def reasons(self, evidence: Evidence, person: int, amounts: dict[str, float]) -> list[Reason]:
         """The facts behind the signals that added most for `person`, given the `amounts` that each added."""
@@ -114,3 +138,12 @@ class Ranker(Method):
     def _example(self, row: int) -> tuple[Question, Array]:
         """The question, and those who answered it before the fitting date."""
         return self.history.question(row), self.history.answerers_of(row, self.until)
+
+
+def _best(people: Array, scores: Array, count: int) -> tuple[Array, Array]:
+    order = best(scores, count)
+    return people[order], scores[order]
+
+
+def _batch(work: Callable[[Any, Array], Result], rows: Array, size: int, ranker: Ranker, first: int) -> Result:
+    return work(ranker, rows[first : first + size])

@@ -15,7 +15,6 @@ from seeklib.corpus import Corpus
 from seeklib.corpus.times import moment
 from seeklib.history.history import History, Question
 from seeklib.numerics.arrays import Array, one_thread
-from seeklib.parallel import for_each
 from seeklib.routing import METHODS
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
@@ -156,8 +155,8 @@ class Router:
             raise SeeklibError(
                 f"No question was asked from that time on. The data ends on {history.corpus.now:%Y-%m-%d}."
             )
-        work = partial(_top_for_row, _checked(top), self._numbers(exclude))
-        tops = for_each(work, self.ranker, rows, self.ranker.QUESTIONS_PER_JOB, progress, "Ranking")
+        work = partial(_tops_for_rows, _checked(top), self._numbers(exclude))
+        tops = [found for batch in self.ranker.in_batches(work, rows, progress, "Ranking") for found in batch]
         lengths = [len(people) for people, _ in tops]
         each = np.repeat(np.arange(len(rows)), lengths)
         columns = {
@@ -173,8 +172,8 @@ class Router:
         return self.question(question, asker, tags) if isinstance(question, str) else question
 
 
-def _top_for_row(count: int, excluded: Array | None, ranker: Ranker, row: int) -> tuple[Array, Array]:
-    return ranker.top(ranker.history.question(row), count, excluded)
+def _tops_for_rows(count: int, excluded: Array | None, ranker: Ranker, rows: Array) -> list[tuple[Array, Array]]:
+    return ranker.tops([ranker.history.question(row) for row in rows], count, excluded)
 
 
 def _checked(top: int) -> int:

@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.signal import lfilter
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
@@ -16,11 +15,13 @@ from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
 from seeklib.history.vocabulary import Vocabulary
 from seeklib.numerics.arrays import DAY, MINUTE, Array, Matrix, one_thread
+from seeklib.numerics.timeline import Ledger, Timeline
 from seeklib.routing.conditions import OWN_FACTS, Conditions
 
 COLUMNS = ["wait_minutes", "wait_low", "wait_high", "p_answer_24h"]
 FEWEST_TO_LEARN = 300
 TRAINING_QUESTIONS = 20_000
+_AT_ONCE = 1_000
 _RECENT_QUESTIONS = 100
 """A question's weight in the recent rate of answers halves with every so many later ones."""
 _TRUST = 0.75
@@ -57,9 +58,13 @@ class WaitModel:
     its words alone.
     """
 
-    def __init__(self, corpus: Corpus, until: float, progress: Progress = silent) -> None:
-        """Learn from the questions before `until`."""
-        history = corpus.derived(History)
+    def __init__(self, corpus: Corpus, until: float, learns: bool = True, progress: Progress = silent) -> None:
+        """Learn from the questions before `until`. Unless it `learns`, every question gets the usual wait.
+
+        It keeps only what it learnt, so a packed one also serves a corpus that has grown since.
+        """
+        self.history = history = corpus.derived(History)
+        self.until = until
         progress(0, "Learning how long questions wait")
         self.notes: list[str] = []
         if history.resolution >= DAY:
@@ -71,24 +76,23 @@ class WaitModel:
         in_a_day = waits <= np.log1p(DAY / MINUTE)
         self._usual = np.quantile(waits[answered], [0.5, 0.1, 0.9]) if answered.any() else np.full(3, np.nan)
         self._usual_chance = (in_a_day[settled].sum() + 1) / (settled.sum() + 2) if settled.any() else np.nan
-        self._now = history.now
-        self._settled_at = history.times[history.questions] + DAY
-        self._rates = _fading_share(first_waits(history, history.questions) <= DAY / MINUTE)
         self._median: _Stack | None = None
         self._chance: _Stack | None = None
+        if not learns:
+            return
         if answered.sum() < FEWEST_TO_LEARN:
             fallback = "the wait is the community's usual one" if answered.any() else "no wait can be given"
             self.notes.append(f"With {answered.sum()} answered questions to learn from, {fallback}.")
             return
 
-        self._vocabulary = corpus.derived(Vocabulary, until)
-        self._conditions = Conditions(history, self._usual[0])
         facts, words = self._describe([history.question(row) for row in rows])
         with one_thread():
             progress(0.5, "Learning how long questions wait")
             self._fit_median(facts[answered], words[answered], (waits - facts.recent_wait.to_numpy())[answered])
             # Until enough questions have had their day, the rate is a guess, and correcting it would teach nothing.
-            usable = settled & (self._settled_at.searchsorted(history.times[rows]) >= _RECENT_QUESTIONS / 2)
+            usable = settled & (
+                corpus.derived(_answer_rates)[0].searchsorted(history.times[rows]) >= _RECENT_QUESTIONS / 2
+            )
             if min(in_a_day[usable].sum(), (~in_a_day[usable]).sum()) >= 30:
                 excess = in_a_day - self._recent_rate(history.times[rows])
                 trees = HistGradientBoostingRegressor(**_TREES)
@@ -96,7 +100,8 @@ class WaitModel:
 
     def _recent_rate(self, times: Array) -> Array:
         """At each of `times`, the share answered within a day, of the latest questions that had had their day."""
-        return np.append(np.nan, self._rates)[self._settled_at.searchsorted(times)]
+        settled_at, rates = self.history.corpus.derived(_answer_rates)
+        return np.append(np.nan, rates)[settled_at.searchsorted(times)]
 
     def _fit_median(self, facts: pd.DataFrame, words: Matrix, excess: Array) -> None:
         trees = HistGradientBoostingRegressor(loss="absolute_error", **_TREES)
@@ -108,8 +113,10 @@ class WaitModel:
         self._median = _Stack(trees).fit(facts, words, excess)
 
     def _describe(self, questions: Sequence[Question]) -> tuple[pd.DataFrame, Matrix]:
-        facts = pd.DataFrame([self._conditions.of(question) for question in questions], dtype=float)
-        return facts, self._vocabulary.weighted(self._vocabulary.of_questions(questions))
+        conditions = self.history.corpus.derived(Conditions, float(self._usual[0]))
+        vocabulary = self.history.corpus.derived(Vocabulary, self.until)
+        facts = [conditions.of(questions[first : first + _AT_ONCE]) for first in range(0, len(questions), _AT_ONCE)]
+        return pd.concat(facts, ignore_index=True), vocabulary.weighted(vocabulary.of_questions(questions))
 
     def usual(self, count: int) -> pd.DataFrame:
         """What `predict` gives when it knows nothing of the questions."""
@@ -126,7 +133,7 @@ class WaitModel:
             medians = facts.recent_wait.to_numpy() + self._median.predict(facts, words)
             if self._chance:
                 # A typed line lacks the length and the author that the trees learnt from, and misleads them.
-                is_typed = typed | (times >= self._now)
+                is_typed = typed | (times >= self.history.now)
                 posted = self._chance.predict(facts[OWN_FACTS], words)
                 corrections = np.where(is_typed, self._chance.reading(words), posted)
                 chances = (chances + _TRUST * corrections).clip(0.01, 0.99)
@@ -155,10 +162,16 @@ class _Stack:
         return self._trees.predict(np.column_stack([facts, self.reading(words)]))
 
 
-def _fading_share(outcomes: Array) -> Array:
-    """After each outcome, the share of successes with earlier ones fading, and with one more success and failure."""
-    fading = [1, -(0.5 ** (1 / _RECENT_QUESTIONS))]
-    return (lfilter([1], fading, outcomes.astype(float)) + 1) / (lfilter([1], fading, np.ones(len(outcomes))) + 2)
+def _answer_rates(corpus: Corpus) -> tuple[Array, Array]:
+    """When each question had had its day, and from then on the fading share of those answered within it.
+
+    The share counts one more success and one more failure.
+    """
+    history = corpus.derived(History)
+    places = np.arange(len(history.questions), dtype=float)
+    outcomes = np.column_stack([first_waits(history, history.questions) <= DAY / MINUTE, np.ones(len(places))])
+    sums = Ledger(Timeline(np.zeros(len(places)), places, 1), outcomes, [_RECENT_QUESTIONS] * 2).sums
+    return history.times[history.questions] + DAY, (sums[:, 0] + 1.0) / (sums[:, 1] + 2)
 
 
 def _with_constant(words: Matrix) -> Matrix:

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from seeklib.history.history import History, Question
+from seeklib.history.history import History
 from seeklib.history.vocabulary import Vocabulary
+from seeklib.numerics import ragged
 from seeklib.numerics.arrays import DAY, Array, Matrix, compiled
 from seeklib.numerics.solvers import leading_directions
 from seeklib.numerics.timeline import Ledger, NamedLedger, first_from
+from seeklib.routing.blend.signal import Columns, Pairs
+from seeklib.text.search import QUERY_TERMS
 
 ANSWERS_PER_TERM = 2_500
 HALF_LIFE = 180 * DAY
@@ -23,64 +26,69 @@ class Affinity:
         by_term = terms[answers.question.to_numpy()].tocsc()
         self._starts = by_term.indptr.astype(np.int64)
         self._answers = by_term.indices.astype(np.int32)
-        self._people = answers.person.to_numpy(np.int32)
+        self._people = answers.person.to_numpy(np.int32, copy=True)
         self._times = answers.time.to_numpy()
         # Weights that grow with time, and one division when reading, are the same as weights that fade.
         self._origin = history.times[0]
         self._growth = np.exp2((self._times - self._origin) / HALF_LIFE)
         self._totals = NamedLedger(history.answered, {"answers": (1, HALF_LIFE)})
 
-    def columns(self, terms: Array, people: Array, question: Question) -> dict[str, Array]:
-        """For `people`, the summed log `odds` of `terms`, the `weakest` and `strongest`, and their mean log `uses`."""
-        earlier = int(self._times.searchsorted(question.at))
-        counts, shares = _term_counts(
-            self._starts, self._answers, self._people, self._growth, earlier, terms, people, question.known
-        )
-        if not len(shares):
-            return dict.fromkeys(("odds", "weakest", "strongest", "uses"), np.zeros(len(people), np.float32))
-        counts = (counts * np.exp2((self._origin - question.at) / HALF_LIFE)).astype(np.float32)
-        shares = shares[:, None]
-        prior = np.minimum(0.7 / shares, 300) + 3  # the rarer the term, the less its absence says
-        odds = np.log((counts / shares + prior) / (self._totals.read(people, question.at)["answers"] + prior))
-        return {
-            "odds": odds.sum(axis=0) / len(odds) ** 0.5,
-            "weakest": odds.min(axis=0),
-            "strongest": odds.max(axis=0),
-            "uses": np.log1p(3 * counts).sum(axis=0) / len(odds),
-        }
+    def columns(self, starts: Array, terms: Array, pairs: Pairs) -> Columns:
+        """The summed log `odds` of a question's `terms`, the `weakest` and `strongest`, and their mean log `uses`."""
+        history = pairs.cases.history
+        owners = ragged.row_numbers(starts)
+        earlier = self._times.searchsorted(pairs.cases.at)[owners]
+        ends = first_from(self._answers, self._starts[terms], self._starts[terms + 1], earlier)
+        used = (ends > self._starts[terms]) & (starts[owners + 1] - np.arange(len(terms)) <= QUERY_TERMS)
+        terms, ends = terms[used], ends[used]
+        firsts = np.maximum(self._starts[terms], ends - ANSWERS_PER_TERM)
+        since = np.where(firsts > self._starts[terms], self._answers[firsts], 0)
+        shares = (ends - firsts) / (earlier[used] - since + 1)
+        sizes = np.bincount(owners[used], minlength=len(starts) - 1)
+
+        factors = np.ones((len(_FACTORS), *pairs.people.shape))
+        _weigh_terms(
+            ragged.starts_of(sizes), firsts, ends, shares, self._answers, self._people, self._growth,
+            np.exp2((self._origin - pairs.cases.at) / HALF_LIFE), pairs.people,
+            self._totals.of(pairs.past(history.answered))["answers"].astype(float),
+            np.zeros(len(history.people) + 1, np.int32), np.zeros(pairs.people.shape[1] + 1), factors,
+        )  # fmt: skip
+        logs = dict(zip(_FACTORS, np.log(factors), strict=True))
+        sizes = sizes.clip(1)[:, None]
+        return logs | {"odds": logs["odds"] / sizes**0.5, "uses": logs["uses"] / sizes}
+
+
+_FACTORS = ("odds", "weakest", "strongest", "uses")
+_ODDS, _WEAKEST, _STRONGEST, _USES = range(len(_FACTORS))
 
 
 @compiled
-def _term_counts(
-    starts: Array,
-    answers: Array,
-    answerers: Array,
-    growth: Array,
-    earlier: int,
-    terms: Array,
-    people: Array,
-    known: int,
-) -> tuple[Array, Array]:
-    """For each term in use: each person's weighted answers to questions with it, and its share of all answers."""
-    places = np.zeros(known, np.int32)  # column 0 collects everyone who is not among `people`
-    for place in range(len(people)):
-        places[people[place]] = place + 1
-    counts = np.zeros((len(terms), len(people) + 1))
-    shares = np.zeros(len(terms), np.float32)
-    used = 0
-    for index in range(len(terms)):
-        start = starts[terms[index]]
-        end = first_from(answers, start, starts[terms[index] + 1], earlier)
-        first = max(start, end - ANSWERS_PER_TERM)
-        if first == end:
-            continue
-        for slot in range(first, end):
-            answer = np.uint32(answers[slot])
-            counts[used, places[np.uint32(answerers[answer])]] += growth[answer]
-        since = answers[first] if first > start else 0
-        shares[used] = (end - first) / (earlier - since + 1)
-        used += 1
-    return counts[:used, 1:], shares[:used]
+def _weigh_terms(
+    starts: Array, firsts: Array, ends: Array, shares: Array, answers: Array, answerers: Array, growth: Array,
+    fading: Array, people: Array, totals: Array, places: Array, counts: Array, factors: Array,
+) -> None:  # fmt: skip
+    """Fills in `factors`, as products, since a log for each term is slow. `places` and `counts` are scratch space."""
+    for row in range(len(people)):
+        for place in range(people.shape[1]):
+            places[people[row, place]] = place + 1  # place 0 collects everyone else
+        for term in range(starts[row], starts[row + 1]):
+            for slot in range(np.uint64(firsts[term]), np.uint64(ends[term])):
+                answer = np.uint32(answers[slot])
+                counts[np.uint32(places[np.uint32(answerers[answer])])] += growth[answer]
+            prior = 3 + (0.7 / shares[term] if shares[term] > 0.7 / 300 else 300)  # a rare term's absence says little
+            for place in range(people.shape[1]):
+                count = counts[places[people[row, place]]] * fading[row]
+                odds = (count / shares[term] + prior) / (totals[row, place] + prior)
+                factors[_ODDS, row, place] *= odds
+                factors[_USES, row, place] *= 1 + 3 * count
+                if term == starts[row] or odds < factors[_WEAKEST, row, place]:
+                    factors[_WEAKEST, row, place] = odds
+                if term == starts[row] or odds > factors[_STRONGEST, row, place]:
+                    factors[_STRONGEST, row, place] = odds
+            for place in range(len(counts)):
+                counts[place] = 0
+        for place in range(people.shape[1]):
+            places[people[row, place]] = 0
 
 
 class Subjects:
@@ -108,16 +116,17 @@ class Subjects:
         centred = vectors - self._centre
         return centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + np.float32(1e-6))
 
-    def columns(self, people: Array, totals: Array, question: Question) -> dict[str, Array]:
-        """How near the question lies to the answered questions of `people`, who have given `totals` answers."""
-        columns, counts = self._vocabulary.columns_of(question)
-        weights = self._vocabulary.weights(columns, counts)
-        asked = self._unit(weights @ self._words[columns] / (np.sqrt(weights @ weights) + np.float32(1e-12)))
-        profiles = self._profiles.read(people, question.at)
-        overlap = profiles @ asked
-        length = np.sqrt(np.einsum("ij,ij->i", profiles, profiles))
+    def columns(self, pairs: Pairs) -> Columns:
+        """How near each question lies to those that each person has answered."""
+        asked = self._unit(
+            self._vocabulary.weighted(self._vocabulary.of_questions(pairs.cases.questions)) @ self._words
+        )
+        answered = pairs.past(self._profiles.timeline)
+        profiles = self._profiles.of(answered)
+        overlap = np.matvec(profiles, asked.astype(np.float32))
+        length = np.sqrt(np.einsum("...i,...i", profiles, profiles))
         return {
             "direction": 3 * overlap / (length + 1),
-            "nearness": 5 * overlap / (totals + 2),
-            "narrowness": length / (totals + 2),
+            "nearness": 5 * overlap / (answered.count + 2),
+            "narrowness": length / (answered.count + 2),
         }

@@ -9,8 +9,9 @@ import pandas as pd
 from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
+from seeklib.numerics import ragged
 from seeklib.numerics.arrays import DAY, Array
-from seeklib.routing.blend.signal import Case, Columns, Leads, Signal
+from seeklib.routing.blend.signal import Cases, Columns, Leads, Pairs, Signal
 from seeklib.text.meaning import SentenceModel
 
 QUESTIONS_EMBEDDED = 100_000
@@ -97,9 +98,15 @@ class Meaning(Signal):
         kept = (self._answerers[answers] == person) & (cosines >= CLOSE)
         return self._posts[answers[kept][np.argsort(-cosines[kept])]]
 
-    def search(self, case: Case) -> Leads:
-        answers, cosines = self._compared(case.question)
-        days = ((case.at - self._times[answers]) / DAY).astype(np.float32)
+    def search(self, cases: Cases) -> Leads:
+        people, figures = zip(*map(self._behind, cases.questions), strict=True)
+        joined = {name: np.concatenate([one[name] for one in figures]) for name in figures[0]}
+        return Leads(*ragged.joined(people), joined)
+
+    def _behind(self, question: Question) -> tuple[Array, Columns]:
+        """The people behind the compared answers, and sums over each one's."""
+        answers, cosines = self._compared(question)
+        days = ((question.at - self._times[answers]) / DAY).astype(np.float32)
         month = (60 / (60 + days)) ** 2
         close = np.square(np.square(cosines.clip(0)))
         weights = {
@@ -118,10 +125,10 @@ class Meaning(Signal):
         places, people = pd.factorize(self._answerers[answers])
         best = np.zeros(len(people), np.float32)
         np.maximum.at(best, places, cosines)
-        return Leads(people, {"best": best} | {name: np.bincount(places, values) for name, values in weights.items()})
+        return people, {"best": best} | {name: np.bincount(places, values) for name, values in weights.items()}
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        found = case.leads[self.name].of(people, case.question.known)
+    def columns(self, pairs: Pairs) -> Columns:
+        found = pairs.figures(pairs.cases.leads[self.name])
         columns = {
             "mean": 5 * found["sum"] / (found["answers"] + 2),
             "mean_month": 5 * found["sum_month"] / (found["answers_month"] + 1),

@@ -1,5 +1,6 @@
 """The default router: gather candidates from several cheap lists, then rank them with learnt networks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
 from pathlib import Path
@@ -13,11 +14,11 @@ from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.base.progress import Progress, part
 from seeklib.history.history import Question
+from seeklib.numerics import ragged
 from seeklib.numerics.arrays import Array, one_thread
-from seeklib.parallel import for_each
 from seeklib.routing.blend.meaning import Meaning, question_vectors
 from seeklib.routing.blend.network import ListNetwork, train
-from seeklib.routing.blend.signal import Case
+from seeklib.routing.blend.signal import Cases
 from seeklib.routing.blend.signals import PERSONAL, SUBJECT, Context, Ties
 from seeklib.routing.blend.table import SignalTable
 from seeklib.routing.ranker import REASONS_SHOWN, Ranker
@@ -44,6 +45,7 @@ class Blend(Ranker):
 
     label = "Blend"
     QUESTIONS_PER_JOB = 1_400
+    QUESTIONS_AT_ONCE = 64
     WEIGHTS = ("alpha", "beta")
     WITH_NO_MATCH = "these are simply the most active people, and any whom the asker knows"
     candidates: int = 200
@@ -77,15 +79,15 @@ class Blend(Ranker):
         self._networks = [ListNetwork(mix, 64, rng) for rng in default_rng(self.random_state).spawn(self.networks)]
         rows = self._answered_rows(self.training_questions)
         studying = part(progress, 0.1, 0.8)
-        found = for_each(Blend._training_list, self, rows, self.QUESTIONS_PER_JOB, studying, "Studying past questions")
-        usable = [listed for listed in found if listed]
-        if len(usable) < FEWEST_TO_LEARN:
+        found = self.in_batches(Blend._training_lists, rows, studying, "Studying past questions")
+        usable = sum(len(lists) for lists, _, _ in found)
+        if usable < FEWEST_TO_LEARN:
             self.notes.append(
-                f"Too little history to learn from ({len(usable)} usable answered questions; {FEWEST_TO_LEARN} are "
+                f"Too little history to learn from ({usable} usable answered questions; {FEWEST_TO_LEARN} are "
                 "needed), so the ranking uses a fixed mix of topic match, recent activity and ties."
             )
             return
-        lists, offsets, targets = map(np.stack, zip(*usable, strict=True))
+        lists, offsets, targets = map(np.concatenate, zip(*found, strict=True))
         train(self._networks, lists, offsets, targets, part(progress, 0.8, 1))
 
     def _embed(self, model: str | Path, progress: Progress) -> None:
@@ -96,28 +98,28 @@ class Blend(Ranker):
         else:
             self._vectors = corpus.derived(question_vectors, self.until, model, progress=progress)
 
-    def _training_list(self, row: int) -> tuple[Array, Array, Array] | None:
-        """The question's responders and leading candidates, and a weighted sample of the rest."""
-        question, responders = self._example(row)
-        table = self.table
-        case = table.case(question)
-        people = table.candidates(case, self.candidates)
-        answered = (people[:, None] == responders).any(axis=1)
-        if not answered.any():
-            return None
-        certain = answered | (np.arange(len(people)) < _ALWAYS_LISTED)
-        luck = default_rng([self.random_state, row]).random(len(people))
-        chosen = np.lexsort((luck, ~certain, ~answered))[:_LIST_LENGTH]  # responders, then the leading, then by luck
-        stands_for = max((~certain).sum(), 1) / max((~certain[chosen]).sum(), 1)
+    def _training_lists(self, rows: Array) -> tuple[Array, Array, Array]:
+        """For each question that a candidate answered: its responders, leading candidates, and a sample of the rest.
 
+        Each has a row of signals, the log of how many candidates they stand for, and a share of the answer.
+        """
+        questions, responders = zip(*map(self._example, rows), strict=True)
+        cases = self.table.cases(questions)
+        people = self.table.candidates(cases, self.candidates)
         # Lists are padded to one length with rows that can never win.
-        rows = np.zeros((_LIST_LENGTH, len(table.columns)), np.float32)
-        offsets = np.full(_LIST_LENGTH, -1e4, np.float32)
-        targets = np.zeros(_LIST_LENGTH, np.float32)
-        rows[: len(chosen)] = table.rows(case, people[chosen])
-        offsets[: len(chosen)] = np.where(certain[chosen], 0, np.log(stands_for))
-        targets[: len(chosen)] = np.where(answered[chosen], 1 / np.sqrt(answered.sum()), 0)
-        return rows, offsets, targets
+        people = np.pad(people, ((0, 0), (0, max(_LIST_LENGTH - people.shape[1], 0))), constant_values=-1)
+        answered = ragged.find(*ragged.joined(responders), people, len(self.history.people)) >= 0
+        sampled = ~answered & (np.arange(people.shape[1]) >= _ALWAYS_LISTED) & (people >= 0)
+        luck = default_rng([self.random_state, rows[0]]).random(people.shape)
+        turn = np.select([answered, sampled, people >= 0], [0, 2, 1], 3)
+        chosen = np.arange(len(rows))[:, None], np.argsort(turn + luck)[:, :_LIST_LENGTH]
+        stands_for = sampled.sum(axis=1, keepdims=True).clip(1) / sampled[chosen].sum(axis=1, keepdims=True).clip(1)
+        offsets = np.select([sampled[chosen], people[chosen] >= 0], [np.log(stands_for), 0], -1e4)
+        targets = answered[chosen] / np.sqrt(answered.sum(axis=1, keepdims=True).clip(1))
+        usable = answered.any(axis=1)
+        lists = np.ascontiguousarray(self.table.rows(cases, people[chosen])[usable])
+        lists[people[chosen][usable] < 0] = 0
+        return lists, offsets[usable].astype(np.float32), targets[usable].astype(np.float32)
 
     def _strength(self, rows: Array) -> Array:
         strength = np.mean([network.predict(rows) for network in self._networks], axis=0, dtype=float)
@@ -131,42 +133,47 @@ class Blend(Ranker):
         weights = dict.fromkeys((*SUBJECT, Meaning.name), self.alpha) | {Ties.name: self.beta}
         return self.table.columns.signal.map(weights).fillna(1).to_numpy(np.float32)
 
-    def _typical(self, case: Case) -> Array:
-        """The row of an average candidate."""
-        return self.table.rows(case, self.table.candidates(case, self.candidates)).mean(axis=0)
+    def _typical(self, cases: Cases) -> Array:
+        """For each question, the row of an average candidate."""
+        people = self.table.candidates(cases, self.candidates)
+        shares = (people >= 0) / (people >= 0).sum(axis=1, keepdims=True).clip(1)
+        return shares[:, None].astype(np.float32) @ self.table.rows(cases, people)
 
-    def _rows(self, case: Case, people: Array) -> Array:
-        """The signals of `people`, weighed by `alpha` and `beta`."""
-        rows = self.table.rows(case, people)
+    def _rows(self, cases: Cases, people: Array) -> Array:
+        """The signals of a padded table of `people`, weighed by `alpha` and `beta`."""
+        rows = self.table.rows(cases, people)
         if self.alpha == self.beta == 1:
             return rows
-        typical = self._typical(case)
+        typical = self._typical(cases)
         return typical + (rows - typical) * self._stretch()
 
-    def shortlist(self, question: Question, size: int) -> tuple[Array, Array]:
-        table = self.table
-        case = table.case(question)
-        people = table.candidates(case, max(size, self.candidates))
-        if not len(people):
-            return people, np.zeros(0)
-        return people, softmax(self._strength(self._rows(case, people)))
+    def shortlists(self, questions: Sequence[Question], size: int) -> list[tuple[Array, Array]]:
+        cases = self.table.cases(questions)
+        people = self.table.candidates(cases, max(size, self.candidates))
+        strength = self._strength(self._rows(cases, people))
+        return [
+            (listed[:count], softmax(strong[:count]) if count else np.zeros(0))
+            for listed, strong, count in zip(people, strength, (people >= 0).sum(axis=1), strict=True)
+        ]
 
     def score_among(self, question: Question, people: Array) -> Array:
         return softmax(self.score(question, people))
 
     def score(self, question: Question, people: Array) -> Array:
-        return self._strength(self._rows(self.table.case(question), people))
+        return self._strength(self._rows(self.table.cases([question]), people[None]))[0]
 
     def parts(self, question: Question, people: Array) -> dict[str, Array]:
         """Exact Shapley values: they add up to the log of how many times likelier each is than an average candidate."""
         table = self.table
-        case = table.case(question)
+        cases = table.cases([question])
         signals = [signal for signal in table.columns.signal.unique() if signal != Context.name]
         # A coalition is a number with one bit for each signal. Signals outside it take their typical values.
         bits = {signal: 1 << place for place, signal in enumerate(signals)}
         coalitions = np.arange(2 ** len(signals))
         column_bits = pd.Series(bits, dtype=int).reindex(table.columns.signal, fill_value=0).to_numpy()
-        rows = np.where(coalitions[:, None, None] & column_bits > 0, self._rows(case, people), self._typical(case))
+        rows = np.where(
+            coalitions[:, None, None] & column_bits > 0, self._rows(cases, people[None]), self._typical(cases)
+        )
         with one_thread():
             worth = self._strength(rows.reshape(-1, len(table.columns))).reshape(len(coalitions), len(people))
         sizes = np.array([coalition.bit_count() for coalition in range(len(coalitions))])

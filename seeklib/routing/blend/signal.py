@@ -1,33 +1,84 @@
 """What a signal of `blend` is, and the steps that several signals share."""
 
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
-from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, best
+from seeklib.numerics import ragged
+from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix
+from seeklib.numerics.timeline import Past, Timeline
+from seeklib.text.search import Authorship, Weighted
 
 Columns: TypeAlias = dict[str, Array]
-"""Figures by name, each with a value for every person asked about."""
+"""Figures by name, each shaped like the people asked about."""
+_NEIGHBOURS = 10
+_BORROWED_TAGS = 3
 
 
-class Case:
-    """One question, with what has been looked up for it, so that no signal looks anything up twice."""
+class Cases:
+    """Several questions, with what has been looked up for them, so that no signal looks anything up twice."""
 
-    def __init__(self, history: History, question: Question) -> None:
+    def __init__(self, history: History, questions: Sequence[Question]) -> None:
         self.history = history
-        self.question = question
-        self.at = question.at
-        self.similar = history.question_words.similar(question.terms, question.counts, question.at)
-        self.tags = question.tags if len(question.tags) else history.likely_tags(*self.similar)
-        """Its own or, with none, those of its nearest neighbours."""
+        self.questions = questions
+        self.at = np.array([question.at for question in questions])
+        self.known = np.array([question.known for question in questions])
+        self.askers = np.array([question.asker for question in questions])
+        counts = np.concatenate([question.counts for question in questions])
+        self.terms = Weighted(*ragged.joined([question.terms for question in questions]), counts)
+        self.similar = history.question_words.similar_to_each(self.terms, self.at)
+        self.tags = self._tags()
+        """Each one's own or, with none, those of its nearest neighbours."""
         self.leads: dict[str, Leads] = {}
         """What each signal's `search` found, by the signal's name."""
 
+    def _tags(self) -> Weighted:
+        tags = [question.tags for question in self.questions]
+        if len(self.history.tags.names) and not all(map(len, tags)):
+            tags = [own if len(own) else likely[likely >= 0] for own, likely in zip(tags, self._likely(), strict=True)]
+        starts, numbers = ragged.joined(tags)
+        return Weighted(starts, numbers, np.ones(len(numbers), np.float32))
+
+    def _likely(self) -> Array:
+        """A padded table of the commonest tags on the most similar questions."""
+        similar = self.similar
+        nearest = ragged.leading(similar.starts, similar.weights, _NEIGHBOURS)
+        entries = nearest[nearest >= 0]
+        starts = ragged.starts_of((nearest >= 0).sum(axis=1))
+        voters = Matrix((similar.weights[entries] ** 2, np.arange(len(entries)), starts), (len(nearest), len(entries)))
+        votes = voters @ self.history.tags.by_post[self.history.questions[similar.numbers[entries]]]
+        votes.sort_indices()
+        chosen = ragged.leading(votes.indptr, votes.data, _BORROWED_TAGS)
+        strength = ragged.picked(votes.data, chosen, 0)
+        return np.where(strength >= strength[:, :1] / 2, ragged.picked(votes.indices, chosen, -1), -1)
+
+
+class Pairs:
+    """`cases`, each with a row of `people`, padded with -1. `at` is their times, as a column."""
+
+    def __init__(self, cases: Cases, people: Array) -> None:
+        self.cases = cases
+        self.people = np.ascontiguousarray(people, np.int64)
+        self.at = cases.at[:, None]
+        self._pasts: dict[Timeline, Past] = {}
+
+    def past(self, timeline: Timeline) -> Past:
+        """What each person had done when the question came. Each timeline is searched once."""
+        if timeline not in self._pasts:
+            self._pasts[timeline] = timeline.past(self.people, self.at)
+        return self._pasts[timeline]
+
+    def figures(self, leads: "Leads") -> Columns:
+        """The figures of `leads` for these people."""
+        entries = ragged.find(leads.starts, leads.people, self.people, len(self.cases.history.people))
+        return {name: ragged.picked(values, entries, 0) for name, values in leads.figures.items()}
+
 
 class Candidates(NamedTuple):
-    """People worth scoring, best first. A list of twice the weight has twice as many of its people taken."""
+    """A padded row of people for each question, best first. Twice the weight has twice as many of them taken."""
 
     people: Array
     weight: float
@@ -52,56 +103,44 @@ class Signal:
     def _prepare(self) -> None:
         """Build whatever `columns` and `candidates` will look up."""
 
-    def search(self, case: Case) -> "Leads | None":
-        """Work that `columns` and `candidates` share. It is done once for a question, and kept in `case.leads`."""
+    def search(self, cases: Cases) -> "Leads | None":
+        """Work that `columns` and `candidates` share. It is done once, and kept in `cases.leads`."""
         return None
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        """The signal's figures for `people`, from what came before the question, each at a size of about 1."""
+    def columns(self, pairs: Pairs) -> Columns:
+        """The signal's figures for `pairs.people`, from what came before each question, each at a size of about 1."""
         raise NotImplementedError
 
-    def candidates(self, case: Case, size: int) -> list[Candidates]:
+    def candidates(self, cases: Cases, size: int) -> list[Candidates]:
         """Lists of at most `size` people whom the signal points to."""
         return []
 
 
-class Leads:
-    """The few `people` whom something points to, with `figures` for each. Everyone else has 0."""
+class Leads(NamedTuple):
+    """For each question, a ragged row of the few `people` whom something points to. Everyone else's figures are 0."""
 
-    def __init__(self, people: Array, figures: Columns) -> None:
-        self.people = people
-        self.figures = figures
+    starts: Array
+    people: Array
+    figures: Columns
 
     def leading(self, column: str, size: int) -> Array:
-        """At most `size` people with the highest figures above 0."""
-        values = self.figures[column]
-        return self.people[best(values, min(size, int(np.count_nonzero(values))))]
-
-    def of(self, people: Array, known: int) -> Columns:
-        """The figures of any `people` among the first `known`."""
-        if not len(self.people):
-            return dict.fromkeys(self.figures, np.zeros(len(people), np.float32))
-        places = np.full(known, -1)
-        places[self.people] = np.arange(len(self.people))
-        places = places[people]
-        table = np.where(places >= 0, [values[places] for values in self.figures.values()], 0)
-        return dict(zip(self.figures, table, strict=True))
+        """A padded table of at most `size` people with the highest figures above 0."""
+        return ragged.picked(self.people, ragged.leading(self.starts, self.figures[column], size), -1)
 
 
-def busiest(people: Array, times: Array, at: float, events: int, size: int) -> Array:
-    """The `size` people who did most of the last `events` things before `at`, the latest counting most."""
-    end = times.searchsorted(at)
-    latest = slice(max(0, end - events), end)
-    activity = np.bincount(people[latest] + 1, 1 / (HOUR + at - times[latest]))[1:]  # an unknown author is -1
-    active = (activity > 0).nonzero()[0]
-    return active[best(activity[active], size)]
+def busiest(doers: Authorship, times: Array, at: Array, events: int, size: int) -> Array:
+    """The `size` people who did most of the last `events` things before each of `at`, the latest counting most."""
+    ends = times.searchsorted(at)
+    starts, latest = ragged.ranges(np.maximum(ends - events, 0), ends)
+    freshness = 1 / (ragged.for_entries(starts, at + HOUR) - times[latest])
+    return Leads(*doers.spread_each(Weighted(starts, latest, freshness), at)).leading("sum", size)
 
 
 def logs(columns: Columns, scale: float) -> Columns:
     """log(1 + `scale` × value) of each column."""
-    return dict(zip(columns, np.log1p(scale * np.array(list(columns.values()), np.float32)), strict=True))
+    return {name: np.log1p(scale * values, dtype=np.float32) for name, values in columns.items()}
 
 
 def log_minutes(seconds: Array) -> Array:
     """A time since something last happened, where never counts as a thousand days."""
-    return np.log1p(np.minimum(seconds, 1_000 * DAY) / MINUTE)
+    return np.log1p(np.minimum(seconds, 1_000 * DAY) / MINUTE, dtype=np.float32)

@@ -9,11 +9,12 @@ from numpy import log1p
 from seeklib.history.answers import damped
 from seeklib.history.rhythm import Rhythm
 from seeklib.history.ties import FOLLOW
-from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array
+from seeklib.numerics import ragged
+from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix, tally
 from seeklib.numerics.timeline import NamedLedger, Timeline
 from seeklib.routing.blend.affinity import Affinity, Subjects
-from seeklib.routing.blend.signal import Candidates, Case, Columns, Leads, Signal, busiest, log_minutes, logs
-from seeklib.text.search import QUERY_TERMS
+from seeklib.routing.blend.signal import Candidates, Cases, Columns, Leads, Pairs, Signal, busiest, log_minutes, logs
+from seeklib.text.search import Authorship, Weighted
 
 HALF_LIVES = {"hour": HOUR, "shift": 8 * HOUR, "days": 2 * DAY, "weeks": 14 * DAY, "season": 180 * DAY, "ever": np.inf}
 
@@ -21,15 +22,15 @@ HALF_LIVES = {"hour": HOUR, "shift": 8 * HOUR, "days": 2 * DAY, "weeks": 14 * DA
 class _Matches(Signal):
     """A signal that searches for texts like the question, and credits the people behind them."""
 
-    def _match_columns(self, case: Case, people: Array, texts_each: Array) -> Columns:
-        found = case.leads[self.name].of(people, case.question.known)
+    def _match_columns(self, pairs: Pairs, texts: Timeline) -> Columns:
+        found = pairs.figures(pairs.cases.leads[self.name])
         return {
             "sum": log1p(3 * found["sum"]),
             "close": log1p(30 * found["close"]),
             "best": log1p(10 * found["best"]),
             "month": log1p(30 * found["month"]),
             "days": log1p(100 * found["days"]),
-            "share": log1p(100 * found["sum"] / (texts_each + 2)),
+            "share": log1p(100 * found["sum"] / (pairs.past(texts).count + 2), dtype=np.float32),
         }
 
 
@@ -45,21 +46,20 @@ class Words(_Matches):
         self._affinity = Affinity(self.history, self.history.words.counts)
         self._subjects = Subjects(self.history, self.until, self.seed)
 
-    def search(self, case: Case) -> Leads:
-        return Leads(*self.history.answerers.spread(*case.similar, case.at))
+    def search(self, cases: Cases) -> Leads:
+        return Leads(*self.history.answerers.spread_each(cases.similar, cases.at))
 
-    def candidates(self, case: Case, size: int) -> list[Candidates]:
-        leads = case.leads[self.name]
+    def candidates(self, cases: Cases, size: int) -> list[Candidates]:
+        leads = cases.leads[self.name]
         return [Candidates(leads.leading("month", size), 1.0), Candidates(leads.leading("close", size), 0.5)]
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        question = case.question
-        answers = self.history.answered.count(people, case.at)
-        content = question.terms[self.history.words.is_content[question.terms]][-QUERY_TERMS:]
+    def columns(self, pairs: Pairs) -> Columns:
+        terms = pairs.cases.terms
+        is_content = self.history.words.is_content[terms.numbers]
         return {
-            **self._match_columns(case, people, answers),
-            **self._affinity.columns(content, people, question),
-            **self._subjects.columns(people, answers, question),
+            **self._match_columns(pairs, self.history.answered),
+            **self._affinity.columns(ragged.starts_of(is_content)[terms.starts], terms.numbers[is_content], pairs),
+            **self._subjects.columns(pairs),
         }
 
 
@@ -74,18 +74,18 @@ class Tags(_Matches):
     def _prepare(self) -> None:
         self._affinity = Affinity(self.history, self.history.tags.by_post)
 
-    def search(self, case: Case) -> Leads:
-        tagged = self.history.question_tags.similar(case.tags, np.ones(len(case.tags)), case.at)
-        return Leads(*self.history.answerers.spread(*tagged, case.at))
+    def search(self, cases: Cases) -> Leads:
+        tagged = self.history.question_tags.similar_to_each(cases.tags, cases.at)
+        return Leads(*self.history.answerers.spread_each(tagged, cases.at))
 
-    def candidates(self, case: Case, size: int) -> list[Candidates]:
-        return [Candidates(case.leads[self.name].leading("month", size), 2.0)]
+    def candidates(self, cases: Cases, size: int) -> list[Candidates]:
+        return [Candidates(cases.leads[self.name].leading("month", size), 2.0)]
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        return {
-            **self._match_columns(case, people, self.history.answered.count(people, case.at)),
-            **self._affinity.columns(case.tags, people, case.question),
-        }
+    def columns(self, pairs: Pairs) -> Columns:
+        tags = pairs.cases.tags
+        return self._match_columns(pairs, self.history.answered) | self._affinity.columns(
+            tags.starts, tags.numbers, pairs
+        )
 
 
 class Interests(_Matches):
@@ -98,19 +98,24 @@ class Interests(_Matches):
 
     def _prepare(self) -> None:
         self._recent = self.history.recent(self.until)
+        followed = self.history.followed
+        topics = followed.names.get_indexer(self.history.tags.names)
+        self._followers = (
+            tally(np.arange(len(topics)), topics, (len(topics), len(followed.names))) @ followed.by_person.T
+        )
 
-    def search(self, case: Case) -> Leads:
-        written = self._recent.words.similar(case.question.terms, case.question.counts, case.at)
-        return Leads(*self._recent.writers.spread(*written, case.at))
+    def search(self, cases: Cases) -> Leads:
+        written = self._recent.words.similar_to_each(cases.terms, cases.at)
+        return Leads(*self._recent.writers.spread_each(written, cases.at))
 
-    def candidates(self, case: Case, size: int) -> list[Candidates]:
-        return [Candidates(case.leads[self.name].leading("month", size), 0.5)]
+    def candidates(self, cases: Cases, size: int) -> list[Candidates]:
+        return [Candidates(cases.leads[self.name].leading("month", size), 0.5)]
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        return {
-            **self._match_columns(case, people, self._recent.posted.count(people, case.at)),
-            "followed": log1p(3 * self.history.followed.overlap(case.tags, people)),
-        }
+    def columns(self, pairs: Pairs) -> Columns:
+        starts, tags, ones = pairs.cases.tags
+        follows = Matrix((ones, tags, starts), (len(starts) - 1, self._followers.shape[0])) @ self._followers
+        followed = pairs.figures(Leads(follows.indptr, follows.indices, {"followed": follows.data}))
+        return self._match_columns(pairs, self._recent.posted) | logs(followed, scale=3)
 
 
 class Answering(Signal):
@@ -124,23 +129,30 @@ class Answering(Signal):
     def _prepare(self) -> None:
         history = self.history
         answers = history.answers
-        self._people = answers.person.to_numpy()
+        people = answers.person.to_numpy()
         self._times = answers.time.to_numpy()
+        self._answerers = Authorship(np.arange(len(people)), people, self._times, len(people))
         self._answers = NamedLedger(history.answered, {name: (1, life) for name, life in HALF_LIVES.items()})
-        self._firsts = Timeline(np.where(answers["first"], self._people, -1), self._times, len(history.people))
+        self._firsts = Timeline(np.where(answers["first"], people, -1), self._times, len(history.people))
         self._by_channel = Timeline(history.channels[answers.question], self._times, len(history.channel_names))
 
-    def candidates(self, case: Case, size: int) -> list[Candidates]:
-        return [Candidates(busiest(self._people, self._times, case.at, 3_000, size), 3.0)]
+    def search(self, cases: Cases) -> Leads:
+        channels = np.array([question.channel for question in cases.questions])
+        starts, latest = self._by_channel.past(channels, cases.at).events(most=500)
+        starts, people, figures = self._answerers.spread_each(Weighted(starts, latest, np.ones(len(latest))), cases.at)
+        return Leads(starts, people, {"answers": figures["sum"]})
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        answers = self._answers.read(people, case.at)
-        latest_in_channel = self._people[self._by_channel.before(case.question.channel, case.at, 500)]
-        in_channel = np.bincount(latest_in_channel, minlength=case.question.known)[people]
+    def candidates(self, cases: Cases, size: int) -> list[Candidates]:
+        return [Candidates(busiest(self._answerers, self._times, cases.at, 3_000, size), 3.0)]
+
+    def columns(self, pairs: Pairs) -> Columns:
+        answered = pairs.past(self.history.answered)
+        answers = self._answers.of(answered)
+        in_channel = pairs.figures(pairs.cases.leads[self.name])["answers"]
         return {
             **logs(answers, scale=10),
-            "idle": log_minutes(self.history.answered.idle(people, case.at)),
-            "idle_first": log_minutes(self._firsts.idle(people, case.at)),
+            "idle": log_minutes(answered.idle),
+            "idle_first": log_minutes(pairs.past(self._firsts).idle),
             "channel": log1p(in_channel),
             "channel_share": log1p(10 * in_channel / (answers["ever"] + 2)),
         }
@@ -155,7 +167,7 @@ class Online(Signal):
     TURN = 2
 
     def _prepare(self) -> None:
-        recent = self.history.recent(self.until)
+        self._recent = recent = self.history.recent(self.until)
         gaps = np.zeros(len(recent.times))
         gaps[recent.posted.events] = recent.posted.gaps()
         starts_a_visit = gaps > 6 * HOUR
@@ -168,16 +180,16 @@ class Online(Signal):
         }
         self._posts = NamedLedger(recent.posted, sums)
 
-    def candidates(self, case: Case, size: int) -> list[Candidates]:
-        return [Candidates(busiest(self.history.authors, self.history.times, case.at, 1_000, size), 1.5)]
+    def candidates(self, cases: Cases, size: int) -> list[Candidates]:
+        return [Candidates(busiest(self._recent.writers, self._recent.times, cases.at, 1_000, size), 1.5)]
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        posts = self._posts.read(people, case.at)
-        idle = self.history.posted.idle(people, case.at)
+    def columns(self, pairs: Pairs) -> Columns:
+        posts = self._posts.of(pairs.past(self._recent.posted))
+        idle = pairs.past(self.history.posted).idle
         return {
             **logs({name: posts[name] for name in HALF_LIVES}, scale=10),
             "idle": log_minutes(idle),
-            "streak": log1p(posts["hour"] / (1 + idle / (5 * MINUTE))),
+            "streak": log1p(posts["hour"] / (1 + idle / (5 * MINUTE)), dtype=np.float32),
             "visits_lately": log1p(3 * posts["visits_lately"]),
             "visits": log1p(3 * posts["visits"]),
             "lingers": posts["within_half_an_hour"] / (posts["season"] + 2),
@@ -194,12 +206,13 @@ class Hours(Signal):
 
     def _prepare(self) -> None:
         recent = self.history.recent(self.until)
+        self._posted = recent.posted
         self._lately = Rhythm(recent.posted, recent.times, 5 * DAY)
         self._usually = Rhythm(recent.posted, recent.times, 120 * DAY)
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        lately = self._lately.excess(people, case.at, soon=2 * HOUR)
-        usually = self._usually.excess(people, case.at, soon=2 * HOUR, later=6 * HOUR)
+    def columns(self, pairs: Pairs) -> Columns:
+        lately = self._lately.excess_of(pairs.past(self._posted), pairs.cases.at, soon=2 * HOUR)
+        usually = self._usually.excess_of(pairs.past(self._posted), pairs.cases.at, soon=2 * HOUR, later=6 * HOUR)
         return {"hour_lately": lately["hour"], "soon_lately": lately["soon"], **usually}
 
 
@@ -211,13 +224,16 @@ class Ties(Signal):
     MIX: ClassVar = {"helped_lately": 0.2, "follows": 0.1, "followed": 0.2, "named": 1.2}
     TURN = 6
 
-    def search(self, case: Case) -> Leads:
+    def search(self, cases: Cases) -> Leads:
         ties = self.history.ties
-        rows = ties.of(case.question.asker, case.at, case.question.known)
-        places, people = pd.factorize(ties.other[rows])
+        starts, rows = ties.timeline.past(cases.askers, cases.at).events()
+        owners = ragged.row_numbers(starts)
+        is_known = ties.other[rows] < cases.known[owners]
+        owners, rows = owners[is_known], rows[is_known]
+        places, keys = pd.factorize(owners << 32 | ties.other[rows])  # one key for a question and a person
         follow = ties.kind[rows] == FOLLOW
         incoming = ties.is_incoming(rows)
-        days = (case.at - ties.time[rows]) / DAY
+        days = (cases.at[owners] - ties.time[rows]) / DAY
         today = 1 / (1 + days) ** 2
         contact = np.where(follow, 0.0, ties.weight[rows].astype(float))
         helped = np.where(incoming, contact, 0)
@@ -231,20 +247,23 @@ class Ties(Signal):
             "followed": np.sign(np.bincount(places, follow & ~incoming)),
             "follows": np.sign(np.bincount(places, follow & incoming)),
         }
-        return Leads(people, figures)
+        return Leads((keys >> 32).searchsorted(np.arange(len(starts))), (keys & 0xFFFFFFFF).astype(np.int32), figures)
 
-    def candidates(self, case: Case, size: int) -> list[Candidates]:
-        leads = case.leads[self.name]
+    def candidates(self, cases: Cases, size: int) -> list[Candidates]:
+        leads = cases.leads[self.name]
         return [
-            Candidates(case.question.mentioned, 100.0),
+            Candidates(_named(cases).leading("named", size), 100.0),
             Candidates(leads.leading("helped_lately", size), 1.0),
             Candidates(leads.leading("followed", size), 0.5),
         ]
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        ties = case.leads[self.name].of(people, case.question.known)
-        named = np.where((people[:, None] == case.question.mentioned).any(axis=1), 1, 0)
-        return logs({**ties, "named": named}, scale=10)
+    def columns(self, pairs: Pairs) -> Columns:
+        return logs(pairs.figures(pairs.cases.leads[self.name]) | pairs.figures(_named(pairs.cases)), scale=10)
+
+
+def _named(cases: Cases) -> Leads:
+    starts, people = ragged.joined([question.mentioned for question in cases.questions])
+    return Leads(starts, people, {"named": np.ones(len(people))})
 
 
 class Record(Signal):
@@ -269,14 +288,14 @@ class Record(Signal):
         self._record = NamedLedger(history.answered, {name: (facts[name].to_numpy(), 365 * DAY) for name in facts})
         self._asked = NamedLedger(history.asked, {"ever": (1, np.inf), "lately": (1, 7 * DAY)})
 
-    def columns(self, case: Case, people: Array) -> Columns:
-        record = self._record.read(people, case.at)
-        asked = self._asked.read(people, case.at)
+    def columns(self, pairs: Pairs) -> Columns:
+        record = self._record.of(pairs.past(self.history.answered))
+        asked = self._asked.of(pairs.past(self.history.asked))
         return {
-            "tenure": log1p(np.maximum(case.at - self.history.posted.first(people), 0) / DAY),
+            "tenure": log1p(np.maximum(pairs.at - self.history.posted.first(pairs.people), 0) / DAY, dtype=np.float32),
             "asked": log1p(10 * asked["ever"]),
             "asked_lately": log1p(10 * asked["lately"]),
-            "asked_idle": log_minutes(self.history.asked.idle(people, case.at)),
+            "asked_idle": log_minutes(pairs.past(self.history.asked).idle),
             "speed": record["log_wait"] / (record["answers"] + 1),
             "first": record["first"] / (record["answers"] + 1),
             "newcomers": record["to_newcomers"] / (record["answers"] + 1),
@@ -291,20 +310,20 @@ class Context(Signal):
     name = "context"
     label = "The asker and the moment"
 
-    def columns(self, case: Case, people: Array) -> Columns:
+    def columns(self, pairs: Pairs) -> Columns:
         history = self.history
-        posts = history.posted.before(case.question.asker, case.at)
-        idle = case.at - history.times[posts[-1]] if len(posts) else np.inf
+        cases = pairs.cases
+        posted = history.posted.past(cases.askers, cases.at)
         facts = {
-            "asker_posts": log1p(len(posts)),
-            "asker_answers": log1p(len(history.answered.before(case.question.asker, case.at))),
-            "asker_idle": log_minutes(np.array(idle)),
-            "length": log1p(len(case.question.text)),
-            "pace": log1p(history.times.searchsorted(case.at) - history.times.searchsorted(case.at - HOUR)),
-            "hour_sin": np.sin(2 * np.pi / DAY * case.at),
-            "hour_cos": np.cos(2 * np.pi / DAY * case.at),
+            "asker_posts": log1p(posted.count),
+            "asker_answers": log1p(history.answered.count(cases.askers, cases.at)),
+            "asker_idle": log_minutes(posted.idle),
+            "length": log1p([len(question.text) for question in cases.questions]),
+            "pace": log1p(history.times.searchsorted(cases.at) - history.times.searchsorted(cases.at - HOUR)),
+            "hour_sin": np.sin(2 * np.pi / DAY * cases.at),
+            "hour_cos": np.cos(2 * np.pi / DAY * cases.at),
         }
-        return dict(zip(facts, np.outer(list(facts.values()), np.ones(len(people))), strict=True))
+        return {name: values[:, None] for name, values in facts.items()}
 
 
 SIGNALS: tuple[type[Signal], ...] = (Words, Tags, Interests, Answering, Online, Hours, Ties, Record, Context)

@@ -1,5 +1,6 @@
-"""All the signals together: one list of candidates, and one table with a row for each."""
+"""All the signals together: a list of candidates for each question, and a row of figures for each candidate."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +8,10 @@ import pandas as pd
 
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
+from seeklib.numerics import ragged
 from seeklib.numerics.arrays import Array
 from seeklib.routing.blend.meaning import Meaning
-from seeklib.routing.blend.signal import Candidates, Case
+from seeklib.routing.blend.signal import Candidates, Cases, Pairs
 from seeklib.routing.blend.signals import SIGNALS
 
 
@@ -35,35 +37,38 @@ class SignalTable:
         if meaning:
             self.meaning = corpus.derived(Meaning, until, seed, meaning, store=store, vectors=vectors)
             self._signals.append(self.meaning)
-        any_case = self.case(history.question(0))
-        nobody = np.zeros(0, np.int64)
+        nobody = Pairs(self.cases([history.question(0)]), np.full((1, 1), -1))
         listed = [
             (signal.name, name, signal.MIX.get(name, 0.0))
             for signal in self._signals
-            for name in signal.columns(any_case, nobody)
+            for name in signal.columns(nobody)
         ]
         self._in_turn = sorted(self._signals, key=lambda signal: signal.TURN)
         self.columns = pd.DataFrame(listed, columns=["signal", "name", "mix"])
 
-    def case(self, question: Question) -> Case:
-        """`question`, with every signal's search done."""
-        case = Case(self._history, question)
+    def cases(self, questions: Sequence[Question]) -> Cases:
+        """`questions`, with every signal's search done."""
+        cases = Cases(self._history, questions)
         for signal in self._signals:
-            if leads := signal.search(case):
-                case.leads[signal.name] = leads
-        return case
+            if leads := signal.search(cases):
+                cases.leads[signal.name] = leads
+        return cases
 
-    def candidates(self, case: Case, size: int) -> Array:
-        """The `size` people who stand highest on any of the signals' lists. The latest arrivals fill it up."""
-        known = case.question.known
-        lists = [listed for signal in self._in_turn for listed in signal.candidates(case, size)]
-        lists.append(Candidates(np.arange(max(known - size - 1, 0), known)[::-1], 1e-3))
-        people = np.concatenate([listed.people for listed in lists])
-        places = np.concatenate([np.arange(1, len(listed.people) + 1) / listed.weight for listed in lists])
-        people = pd.unique(people[np.argsort(places, kind="stable")])
-        return people[people != case.question.asker][:size]
+    def candidates(self, cases: Cases, size: int) -> Array:
+        """A padded table of the `size` people who stand highest on any signal's lists. The latest arrivals fill it."""
+        lists = [listed for signal in self._in_turn for listed in signal.candidates(cases, size)]
+        arrivals = cases.known[:, None] - 1 - np.arange(min(size + 1, cases.known.max()))
+        lists.append(Candidates(arrivals, 1e-3))
+        places = np.concatenate([np.arange(1, listed.people.shape[1] + 1) / listed.weight for listed in lists])
+        people = np.hstack([listed.people for listed in lists]).take(np.argsort(places, kind="stable"), axis=1)
+        people[people == cases.askers[:, None]] = -1
+        return ragged.first_distinct(people, size, len(self._history.people))
 
-    def rows(self, case: Case, people: Array) -> Array:
-        """A row for each of `people`."""
-        columns = [values for signal in self._signals for values in signal.columns(case, people).values()]
-        return np.array(columns, np.float32).T
+    def rows(self, cases: Cases, people: Array) -> Array:
+        """Questions × people × columns, for a padded table of `people`."""
+        pairs = Pairs(cases, people)
+        table = np.empty((len(self.columns), *people.shape), np.float32)
+        columns = (values for signal in self._signals for values in signal.columns(pairs).values())
+        for place, values in enumerate(columns):
+            table[place] = values
+        return table.transpose(1, 2, 0)
