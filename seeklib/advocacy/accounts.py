@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from seeklib.advocacy.campaign import Campaign
-from seeklib.advocacy.discovery.coordination import Coordination
+from seeklib.advocacy.discovery.coordination import WINDOW, coordination_in
 from seeklib.advocacy.discovery.matches import Matches
 from seeklib.advocacy.strategies import hits, popularity, topic_entropy
 from seeklib.base.cache import DerivedCache
@@ -18,20 +18,10 @@ from seeklib.corpus import Corpus
 from seeklib.history.history import History
 from seeklib.history.ties import FOLLOW, MENTION, REPLY, REPOST
 from seeklib.numerics.arrays import MINUTE, Array, Matrix, best, tally
-from seeklib.numerics.neighbours import jaccard_neighbours
 from seeklib.text.lexicons import CATEGORIES, WordLists, english_markers, is_english
 
-HASHTAG_NEIGHBOURS = 30
 MOST_CELLS = 3 * 10**8
 """Accounts times terms: with very many accounts, fewer terms are kept."""
-
-
-def _coordination(corpus: Corpus) -> Coordination:
-    return Coordination().fit(corpus)
-
-
-def _matched_within_a_minute(corpus: Corpus) -> Array:
-    return Matches(corpus.derived(History), MINUTE).matched
 
 
 class Accounts(DerivedCache):
@@ -123,12 +113,8 @@ class Accounts(DerivedCache):
 
     @cached_property
     def slices(self) -> dict[str, Matrix]:
-        """The three kinds of tie in the paper's tensor."""
-        return {
-            "hashtags": jaccard_neighbours(self.hashtags, HASHTAG_NEIGHBOURS),
-            "follows": self.ties(FOLLOW).sign(),
-            "interactions": self.ties(MENTION, REPOST, REPLY),
-        }
+        """The `follows` and the `interactions` among the accounts."""
+        return {"follows": self.ties(FOLLOW).sign(), "interactions": self.ties(MENTION, REPOST, REPLY)}
 
     @cached_property
     def network(self) -> Matrix:
@@ -178,12 +164,12 @@ class Accounts(DerivedCache):
     @cached_property
     def coordinated(self) -> Matrix:
         """Row i, column j: how often the two posted the same thing together, at any date, if beyond chance."""
-        return self.history.corpus.derived(_coordination).ties[self.people][:, self.people]
+        return self.history.corpus.derived(coordination_in, WINDOW).ties[self.people][:, self.people]
 
     @property
     def matches(self) -> Matches:
         """The posts that any other account matched within coordination's window, whether by chance or not."""
-        return self.history.corpus.derived(_coordination).matches
+        return self.history.corpus.derived(Matches, WINDOW)
 
     @cached_property
     def activity(self) -> pd.DataFrame:
@@ -197,6 +183,6 @@ class Accounts(DerivedCache):
             "campaign_posts": total(self.on_topic[self.rows]),
             "repost_share": total(self.is_repost) / total(),
             "times_reposted": self.ties(REPOST).sum(axis=0).astype(int),
-            "echoed_posts": total(np.isin(self.rows, self.history.corpus.derived(_matched_within_a_minute))),
+            "echoed_posts": total(np.isin(self.rows, self.matches.within(MINUTE))),
         }
         return pd.DataFrame(columns, self.ids)

@@ -10,11 +10,18 @@ from seeklib.advocacy.strategies import MESSAGE, PROPAGATION
 from seeklib.advocacy.tensor import balanced, decompose
 from seeklib.classifier import Classifier, logistic, side_by_side, standardised, with_both_classes
 from seeklib.numerics.arrays import Array, Matrix
+from seeklib.numerics.neighbours import jaccard_neighbours
+
+HASHTAG_NEIGHBOURS = 30
+
+
+def _slice(accounts: Accounts, name: str) -> Matrix:
+    return jaccard_neighbours(accounts.hashtags, HASHTAG_NEIGHBOURS) if name == "hashtags" else accounts.slices[name]
 
 
 def latent(accounts: Accounts, names: tuple[str, ...], k: int, seed: int) -> Array:
     """L = U + V from the named slices, scaled to be comparable with z-scores."""
-    slices = [balanced(accounts.slices[name]) for name in names if accounts.slices[name].nnz]
+    slices = [balanced(ties) for name in names if (ties := accounts.derived(_slice, name)).nnz]
     if not slices:
         return np.zeros((len(accounts), 0))
     return decompose(slices, min(k, len(accounts)), seed).latent * np.sqrt(len(accounts)) / 2

@@ -3,7 +3,7 @@
 import html
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ GivenName = tuple[tuple[str, ...], str]
 _SAMPLE = 6_000
 _TOPIC_POSTS = 150
 _LONGEST_TEXT = 1_500
+_CODE_REACH = 2
 _NOT_PROSE = regex.compile(rf"{CODE}|{LINK}|\S*@\S+|(?m:^\s*>[^\n]*)")
 _CODE_SIGN = regex.compile(
     r"[\p{Sm}{}\[\]\\`]|^[:;]$|\w[(.]\w|\(\)|::|^[^#]*(?:_|\p{Ll}\p{Lu})|^#(?:include|define|ifn?def|endif|check|eval)$"
@@ -77,11 +78,11 @@ class Namer:
         A group with no usable words has an empty name, and one with no posts has the row -1.
         """
         most = max(300, 2 * _SAMPLE // max(len(groups), 2))
-        uses = [self._weighted(_spread(rows, most)) for rows in groups]
-        overall = pd.concat(uses).groupby("phrase").share.sum() if uses else pd.Series()
-        named = [self._name(own, overall, len(groups), count) for own in uses]
-        named = [name or ("", rows[0] if len(rows) else -1) for name, rows in zip(named, groups, strict=True)]
-        return pd.DataFrame(named, columns=["name", "row"]).astype({"name": "str", "row": int})
+        samples = [_spread(rows, most) for rows in groups]
+        table = pd.DataFrame({"name": "", "row": [rows[0] if len(rows) else -1 for rows in groups]})
+        if any(map(len, samples)) and not (uses := self._weighted(samples)).empty:
+            table.update(self._named(uses, len(groups), count))
+        return table.astype({"name": "str", "row": int})
 
     def topic_names(self, words: Array, counts: Matrix, rows: Array, count: int = 4) -> pd.DataFrame:
         """`names` for the columns of `words` (terms by topics), each from the posts that are most its own.
@@ -94,57 +95,70 @@ class Namer:
         size = min(_TOPIC_POSTS, max(10, len(rows) // words.shape[1]))
         return self.names([rows[best(fit, min(size, int(np.count_nonzero(fit))))] for fit in fits.T], count)
 
-    def _weighted(self, rows: Array) -> pd.DataFrame:
-        """The `_uses` of phrases that enough `authors` have, each with its post's `share` of the group."""
-        uses = self._uses(rows)
+    def _weighted(self, groups: Sequence[Array]) -> pd.DataFrame:
+        """By `group`, the `_uses` of phrases that enough `authors` have, each with its post's `share` of the group."""
+        rows = np.concatenate(groups).astype(int)
+        posts = pd.DataFrame({"group": np.repeat(range(len(groups)), list(map(len, groups))), "row": rows})
+        posts["author"] = self._authors[rows]
+        posts["opening"] = pd.factorize(self._texts.iloc[rows].str[:60])[0]
         # An author's hundredth post adds less than another's first, and so does the hundredth copy of a text.
-        authors = pd.Series(self._authors[rows], rows)
-        openings = pd.factorize(self._texts.iloc[rows].str[:60])[0]
-        weights = (authors.map(authors.value_counts()) * np.bincount(openings)[openings]) ** -0.5
-        uses["share"] = uses.row.map(weights / weights.sum())
-        uses["authors"] = uses.row.map(authors).groupby(uses.phrase).transform("nunique")
-        return uses[uses.authors >= min(3, np.ceil(np.sqrt(authors.nunique())))]
+        by_author, copies = (posts.groupby(["group", key]).row.transform("size") for key in ("author", "opening"))
+        weights = (by_author * copies) ** -0.5
+        posts["share"] = weights / weights.groupby(posts.group).transform("sum")
+        posts["enough"] = np.sqrt(posts.groupby("group").author.transform("nunique")).clip(upper=3)
+        uses = posts.merge(self._uses(np.unique(rows)))
+        uses["authors"] = uses.groupby(["group", "phrase"]).author.transform("nunique")
+        return uses[uses.authors >= uses.enough]
 
-    def _name(self, uses: pd.DataFrame, overall: pd.Series, groups: int, count: int) -> tuple[str, int] | None:
-        if uses.empty:
-            return None
-        phrases = uses.groupby("phrase").agg(share=("share", "sum"), authors=("authors", "first"))
-        in_others = (overall[phrases.index] - phrases.share) / groups
-        usual = np.maximum(self._background.reindex(phrases.index, fill_value=0), in_others) + 1 / self._sampled
+    def _named(self, uses: pd.DataFrame, groups: int, count: int) -> pd.DataFrame:
+        """By group, the `name` and the typical `row`."""
+        by_phrase = uses.groupby(["group", "phrase"], as_index=False)
+        phrases = by_phrase.agg(share=("share", "sum"), authors=("authors", "first"))
+        in_others = (phrases.groupby("phrase").share.transform("sum") - phrases.share) / groups
+        usual = np.maximum(phrases.phrase.map(self._background).fillna(0), in_others) + 1 / self._sampled
         surely = phrases.share * (1 - 0.8 / np.sqrt(phrases.authors))  # less what few authors could give by luck
-        scores = surely * np.log(phrases.share / usual).clip(lower=0.01)
-        scores[scores.index.str.contains(" ")] *= 1.3  # a phrase says more than either of its words
-        scores = scores.nlargest(10 * count)
-        fits = uses.phrase.map(scores).groupby(uses.row).agg(["sum", "size"])
-        return ", ".join(_distinct(scores.index)[:count]), int((fits["sum"] / np.sqrt(fits["size"] + 10)).idxmax())
+        phrases["score"] = surely * np.log(phrases.share / usual).clip(lower=0.01)
+        phrases.loc[phrases.phrase.str.contains(" "), "score"] *= 1.3  # a phrase says more than either of its words
+        leading = phrases.sort_values("score", ascending=False, kind="stable").groupby("group").head(10 * count)
+        names = leading.groupby("group").phrase.agg(lambda ranked: ", ".join(_distinct(ranked)[:count]))
+        scored = uses.merge(leading[["group", "phrase", "score"]], "left")
+        posts = scored.groupby(["group", "row"]).score.agg(["sum", "size"]).reset_index("group")
+        fits = posts["sum"] / np.sqrt(posts["size"] + 10)
+        return pd.DataFrame({"name": names, "row": fits.groupby(posts.group).idxmax()})
 
     def _uses(self, rows: Array) -> pd.DataFrame:
-        """A `row` for each `phrase` of one or two words in those posts."""
-        runs = [(row, run) for row, text in zip(rows, self._texts.iloc[rows], strict=True) for run in self._prose(text)]
-        words = pd.Index(sorted({word for _, run in runs for word in run}), dtype="str")
-        usable = {word for word in words[meaningful(words)] if len(word) > 2 or word >= "\u2e80"}
-        found = {(row, word) for row, run in runs for word in run if word in usable}
-        for row, run in runs:
-            pairs = (" ".join(pair) for pair in pairwise(run) if usable.issuperset(pair))
-            found.update((row, pair) for pair in pairs if "#" not in pair)
-        return pd.DataFrame(sorted(found), columns=["row", "phrase"]).astype({"row": int, "phrase": "str"})
+        """A `row` for each `phrase` of one or two plain words in those posts."""
+        by_post = [self._chunks(text) for text in self._texts.iloc[rows].tolist()]
+        rows = np.repeat(rows, list(map(len, by_post)))
+        codes, distinct = pd.factorize(np.fromiter(chain.from_iterable(by_post), object))
+        chunks = _described(distinct).take(codes)
+        # Code is often unmarked, so the words beside its signs go too.
+        in_code = chunks.is_sign.rolling(2 * _CODE_REACH + 1, min_periods=1, center=True).sum() > 0
+        usable = (chunks.is_usable & ~in_code).to_numpy()
+        joins = usable & ~chunks.word.str.startswith("#").to_numpy()
+        firsts = np.flatnonzero(joins[:-1] & ~chunks.stops.to_numpy()[:-1] & joins[1:])
+        words = chunks.word.array
+        singles = pd.DataFrame({"row": rows[usable], "phrase": words[usable]})
+        pairs = pd.DataFrame({"row": rows[firsts], "phrase": words[firsts] + " " + words[firsts + 1]})
+        return pd.concat([singles, pairs]).drop_duplicates().sort_values("row", kind="stable")
 
-    def _prose(self, text: str) -> list[list[str]]:
-        """The runs of plain words between punctuation. Code is often unmarked, so words beside its signs go too."""
+    def _chunks(self, text: str) -> list[str]:
+        """The prose, split at spaces. Commas end each line, so that no phrase or code reaches into the next."""
         lines = [line for line in text[:_LONGEST_TEXT].splitlines() if line not in self._boilerplate]
-        runs: list[list[str]] = []
-        for line in _NOT_PROSE.sub(" , ", html.unescape("\n".join(lines))).splitlines():
-            chunks = line.split()
-            signs = [place for place, chunk in enumerate(chunks) if _CODE_SIGN.search(chunk)]
-            in_code = {place + step for place in signs for step in range(-2, 3)}
-            runs.append([])
-            for place, chunk in enumerate(chunks):
-                word = None if place in in_code else _WORD.fullmatch(chunk)
-                if word:
-                    runs[-1].append(word["word"].lower().replace("’", "'").removesuffix("'s"))
-                if not word or word["stop"]:
-                    runs.append([])
-        return runs
+        prose = _NOT_PROSE.sub(" , ", html.unescape("\n".join(lines)))
+        return [chunk for line in prose.splitlines() for chunk in (line + " ," * _CODE_REACH).split()]
+
+
+def _described(chunks: Array) -> pd.DataFrame:
+    """Each chunk's `word`, and whether that `is_usable`, punctuation `stops` it, or the chunk `is_sign` of code."""
+    matches = [_WORD.fullmatch(chunk) for chunk in chunks]
+    words = [match["word"].lower().replace("’", "'").removesuffix("'s") if match else "" for match in matches]
+    table = pd.DataFrame({"word": pd.array(words, "str")})
+    is_long = (table.word.str.len() > 2) | (table.word >= "\u2e80")  # from there on, one character can be a word
+    table["is_usable"] = is_long & meaningful(pd.Index(table.word))
+    table["stops"] = np.array([bool(match and match["stop"]) for match in matches], bool)
+    table["is_sign"] = np.array([bool(_CODE_SIGN.search(chunk)) for chunk in chunks], bool)
+    return table
 
 
 def _common_lines(texts: pd.Series) -> set[str]:

@@ -52,9 +52,7 @@ class Campaigns:
         things["thing"] = pd.array(spellings[things.index], "str")
         uses = uses.assign(thing=things.index.get_indexer(uses.thing)).query("thing >= 0")
         things = things.reset_index(drop=True)
-        sitting = pd.factorize(uses.person.to_numpy(np.int64) << 32 | pd.factorize(history.times // HOUR)[0][uses.row])[
-            0
-        ]
+        sitting = uses.groupby([uses.person, history.times[uses.row] // HOUR], sort=False).ngroup().to_numpy()
         sittings = tally(uses.thing.to_numpy(), sitting, (len(things), len(uses))).sign()
         things["campaign"] = _led(sittings, self.most)
         things["sittings"] = sittings.sum(axis=1)

@@ -38,6 +38,8 @@ class Coordination:
     def __init__(self, window: float = WINDOW, false_discovery_rate: float = 0.05) -> None:
         if not 0 <= window < np.inf:
             raise SeeklibError(f"The window must be a number of seconds, 0 or more, not {window}.")
+        if not 0 < false_discovery_rate <= 1:
+            raise SeeklibError(f"The false discovery rate must be above 0 and at most 1, not {false_discovery_rate}.")
         self.window = window
         self.false_discovery_rate = false_discovery_rate
 
@@ -46,7 +48,7 @@ class Coordination:
 
         self.history = history = corpus.derived(History)
         progress(0, "Matching posts")
-        self.matches = Matches(history, self.window)
+        self.matches = corpus.derived(Matches, self.window)
         progress(0.7, "Comparing with chance")
         pairs = ordered(self.matches.pairs())
         links = tested_links(history, pairs)
@@ -120,3 +122,8 @@ class Coordination:
         shape = (len(self._group), len(self._group))
         ties = tally(links.person.to_numpy(), links.other.to_numpy(), shape, links.meetings.to_numpy())
         return Matrix(ties + ties.T)
+
+
+def coordination_in(corpus: Corpus, window: float, progress: Progress = silent) -> Coordination:
+    """For `corpus.derived`, so that the groups and the search for advocates share one fit."""
+    return Coordination(window).fit(corpus, progress)

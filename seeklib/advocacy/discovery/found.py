@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,15 +11,13 @@ import pandas as pd
 from seeklib.advocacy.campaign import Campaign
 from seeklib.advocacy.discovery.activity import Activity, summaries
 from seeklib.advocacy.discovery.campaigns import Campaigns
-from seeklib.advocacy.discovery.coordination import WINDOW, Coordination
+from seeklib.advocacy.discovery.camps import Camps
+from seeklib.advocacy.discovery.coordination import WINDOW, Coordination, coordination_in
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress
 from seeklib.corpus import Corpus
 from seeklib.numerics.arrays import Array
 from seeklib.text.naming import GivenName, given_names, recognised
-
-if TYPE_CHECKING:
-    from seeklib.advocacy.discovery.camps import Camps
 
 KINDS = ("campaign", "camp", "group", "burst")
 _MARKS_KEPT = 30
@@ -126,14 +124,12 @@ def _campaigns(corpus: Corpus, progress: Progress) -> Campaigns:
     return _named(Campaigns().fit(corpus, progress), "table")
 
 
-def _camps(corpus: Corpus, progress: Progress) -> "Camps":
-    from seeklib.advocacy.discovery.camps import Camps  # scikit-learn's t-SNE is slow to import
-
+def _camps(corpus: Corpus, progress: Progress) -> Camps:
     return _named(Camps().fit(corpus, progress), "table")
 
 
 def _coordination(corpus: Corpus, progress: Progress, window: float) -> Coordination:
-    return _named(Coordination(window).fit(corpus, progress), "groups", "bursts")
+    return _named(corpus.derived(coordination_in, window, progress=progress), "groups", "bursts")
 
 
 def _listed(model: Any, kind: str, edits: tuple[Edit, ...]) -> list[Found]:
@@ -190,17 +186,6 @@ def table_of(found: Sequence[Found]) -> pd.DataFrame:
     rows = []
     for each in found:
         times = each.activity.posts.created_at
-        sizes = len(times), len(each.accounts)
-        rows.append(
-            (
-                each.number,
-                ", ".join(each.terms),
-                each.name,
-                times.min(),
-                times.max(),
-                *sizes,
-                each.typical_row,
-                each.burst,
-            )
-        )
+        span = times.min(), times.max(), len(times), len(each.accounts)
+        rows.append((each.number, ", ".join(each.terms), each.name, *span, each.typical_row, each.burst))
     return pd.DataFrame(rows, columns=columns).astype({"typical_row": int})

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from seeklib.advocacy.discovery import shared
+from seeklib.corpus import Corpus
 from seeklib.history.history import History
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, tally
 
@@ -16,28 +17,35 @@ MOST_PAIRED = 100
 
 
 class Matches:
-    """The matches in `history` within `window` seconds. Posts are known by their row, and accounts by their number.
+    """Get it with `corpus.derived(Matches, window)`. Posts are known by their row, and accounts by their number.
 
-    `window` is rounded up to whole minutes where the times are. `matched` has the rows of all matched posts.
-    `burst_posts` has a `row` and its `burst`, numbered from 1 by the number of accounts.
+    `window`, in seconds, is rounded up to whole minutes where the times are. `matched` has the rows of all matched
+    posts. `burst_posts` has a `row` and its `burst`, numbered from 1 by the number of accounts.
     """
 
-    def __init__(self, history: History, window: float) -> None:
-        self.history = history
+    def __init__(self, corpus: Corpus, window: float) -> None:
+        self.history = history = corpus.derived(History)
         self.window = window
         if not (history.times % MINUTE).any():
             self.window = max(np.ceil(window / MINUTE), 1) * MINUTE
         kinds = shared.copies(history) | {"near copy": shared.near_copies(history, self.window)}
         self._uses = uses = shared.numbered(history, kinds)
         uses["gap"] = np.where(uses.thing.diff() == 0, np.diff(history.times[uses.row], prepend=0), np.inf)
-        # One axis of milliseconds for all things, so that each use's window is a slice of the table.
-        axis = (1000 * uses.gap.clip(upper=self.window + 1)).round().astype(np.int64).cumsum()
-        uses["start"] = axis.searchsorted(axis - round(1000 * self.window))
-        uses["end"] = axis.searchsorted(axis + round(1000 * self.window), "right")
-        turns = (uses.person.diff() != 0).cumsum().to_numpy()
-        self.matched = np.unique(uses.row[turns[uses.start] != turns[uses.end - 1]])
+        uses["start"], uses["end"] = self._reach(self.window)
+        self.matched = self.within(self.window)
         self.burst_posts = self._burst_posts()
         uses["occasion"] = self._occasions()
+
+    def within(self, seconds: float) -> Array:
+        """The rows of the posts that another account matched within so many `seconds`, at most `window`."""
+        starts, ends = self._reach(seconds)
+        turns = (self._uses.person.diff() != 0).cumsum().to_numpy()
+        return np.unique(self._uses.row[turns[starts] != turns[ends - 1]])
+
+    def _reach(self, seconds: float) -> tuple[Array, Array]:
+        """On one axis of milliseconds for all things, the uses near each use are a slice: its start and its end."""
+        axis = (1000 * self._uses.gap.clip(upper=seconds + 1)).round().astype(np.int64).cumsum()
+        return axis.searchsorted(axis - round(1000 * seconds)), axis.searchsorted(axis + round(1000 * seconds), "right")
 
     def pairs(self) -> pd.DataFrame:
         """Each two matching posts once, outside the largest crowds. The columns are those of `of`."""

@@ -22,6 +22,7 @@ SHORTEST_TEXT = 20
 NEAR = 0.7
 """Near copies have this share of their words in common (Jaccard), and at least `FEWEST_WORDS` each."""
 FEWEST_WORDS = 6
+_FEWEST_USES = 5
 _BANDS = 8
 _BATCH = 250_000
 _TRACKING = r"(?:utm_\w+|fbclid|gclid|dclid|msclkid|igsh|igshid|mc_[ce]id|ref_src|ref_url|smid|cmpid|xtor|wt_\w+|si)"
@@ -81,14 +82,15 @@ def phrases(history: History) -> pd.DataFrame:
     for start in range(0, len(history.times), _BATCH):
         words = _chunks(replaced(wording(history.posts.text.iloc[start : start + _BATCH]), r"([.,;:!?\"”])", r" \1"))
         codes, spellings = pd.factorize(words)
-        plain = having(pd.Series(spellings), r"^[\pL\pM]+$").to_numpy()[codes]
-        telling = plain & (meaningful(spellings) & (spellings.str.len() > 2))[codes]
+        is_plain = having(pd.Series(spellings), r"^[\pL\pM]+$").to_numpy() & (np.bincount(codes) >= _FEWEST_USES)
+        is_telling = is_plain & (spellings.str.len() > 2)
+        is_telling[is_telling] = meaningful(spellings[is_telling])
+        telling = is_telling[codes]
         rows = words.index.to_numpy()
-        firsts = np.flatnonzero(telling[:-2] & plain[1:-1] & telling[2:] & (rows[:-2] == rows[2:]))
-        keys = pd.factorize((codes[firsts] * len(spellings) + codes[firsts + 1]) * len(spellings) + codes[firsts + 2])[
-            0
-        ]
-        firsts = firsts[np.bincount(keys)[keys] >= 5]
+        firsts = np.flatnonzero(telling[:-2] & is_plain[codes[1:-1]] & telling[2:] & (rows[:-2] == rows[2:]))
+        triples = (codes[firsts] * len(spellings) + codes[firsts + 1]) * len(spellings) + codes[firsts + 2]
+        keys = pd.factorize(triples)[0]
+        firsts = firsts[np.bincount(keys)[keys] >= _FEWEST_USES]
         first, second, third = (spellings[codes[firsts + step]] for step in range(3))
         found.append(pd.Series(first + " " + second + " " + third, rows[firsts], "str"))
     return _uses(pd.concat(found))
