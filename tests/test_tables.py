@@ -16,6 +16,7 @@ import seeklib
 from seeklib import SeeklibError
 from seeklib.readers import archives
 from seeklib.readers.errors import zstd
+from seeklib.readers.selection import would_read
 
 TABLE = pd.DataFrame(
     {
@@ -199,3 +200,20 @@ def test_spaces_after_separators_wide_digits_and_a_stray_nul(load):
         'user, date, text, score\nann, 2024-01-01, "Yes, so\0", ２\nbob, 2024-01-02, RT @ann: Yes, 3\n'.encode()
     ).posts
     assert list(posts.text) == ["Yes, so\0", "RT @ann: Yes"] and list(posts.score) == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("present", "written", "is_read"),
+    [
+        ("posts.csv", "people.csv", True),
+        ("posts.csv", "ranking.csv", False),
+        ("posts.csv", "results/people.csv", False),
+        ("day1.csv", "day1.csv", True),
+        ("day1.csv", "advocates.csv", True),
+        ("day1.csv", "ranking.csv", False),
+        ("day1.csv", "../day1.csv", False),
+    ],
+)
+def test_the_reader_says_which_outputs_it_would_take_for_data(tmp_path, present, written, is_read):
+    (tmp_path / present).write_text("author,date,text\nann,2024-01-01,Hello\n")
+    assert would_read(tmp_path / written, tmp_path) == is_read

@@ -117,6 +117,8 @@ def _ids(column: pd.Series, notes: Notes) -> pd.Series:
         text = text.str.replace(r"^'([=+\-@\d])", r"\1", regex=True)
     if text.str.contains(".", regex=False).any():
         text = text.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+    if not text.str.contains("+", regex=False).any():
+        return text
     ruined = text.str.fullmatch(_RUINED_ID)
     notes.add(f"{column.name}: ids rounded by a spreadsheet, treated as unknown", text[ruined], is_loss=True)
     return blanked(text, ruined)

@@ -2,9 +2,11 @@
 
 import re
 import warnings
+from contextlib import suppress
 from typing import Literal
 
 import pandas as pd
+import pyarrow as pa
 
 from seeklib.base.errors import SeeklibError
 from seeklib.corpus.patterns import replaced
@@ -37,6 +39,11 @@ def to_utc(column: pd.Series, order: DateOrder | None = None) -> pd.Series:
         return _possible(pd.to_datetime(column, utc=True))
     text = column.astype("str").str.strip()
     text = text[text.notna() & (text != "")]
+    for zone in ("UTC", None):  # most columns are in ISO 8601 throughout, which Arrow reads ten times as fast
+        with suppress(pa.ArrowInvalid):
+            pa.array(text[:10]).cast(pa.timestamp("us", zone))  # it is slow to fail
+            iso = pa.array(text).cast(pa.timestamp("us", zone)).cast(pa.timestamp("us", "UTC"))
+            return _possible(iso.to_pandas().set_axis(text.index).reindex(column.index))
     times = pd.Series(pd.NaT, index=column.index, dtype=UTC)
     # Eight digits are a date such as 20240131; as seconds they would fall in 1970.
     numeric = text.str.fullmatch(_NUMBER) & ~text.str.fullmatch(r"(?:19|20)\d{6}")

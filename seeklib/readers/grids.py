@@ -9,6 +9,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -124,7 +125,7 @@ def _frame(names: list[str], rows: Iterable[list[Any]]) -> pd.DataFrame:
 
 
 class _Body:
-    """The rows below a text table's header. Arrow reads them, after the `csv` module has checked their quotes."""
+    """The rows below a text table's header. Arrow reads them. Where quotes look wrong, `csv` checks them first."""
 
     def __init__(self, text: str, start: int, names: list[str], delimiter: str, is_spaced: bool) -> None:
         self.content = text[start:].encode()
@@ -135,7 +136,7 @@ class _Body:
         self.is_quoted = True
 
     def read(self, file: File, notes: Notes) -> pd.DataFrame:
-        if b'"' in self.content or not self.content.endswith(b"\n"):
+        if not self._is_well_formed():
             self._check(file, notes)
         if self.is_spaced:
             return self._fitting(self._rows(self._lines()), notes)
@@ -154,6 +155,15 @@ class _Body:
         self.content = b""
         frame = table.to_pandas()
         return pd.concat([frame, self._fitting(self._rows(ragged), notes)], ignore_index=True) if ragged else frame
+
+    def _is_well_formed(self) -> bool:
+        """Whether the last row is finished, and every quotation mark opens a cell, closes one or is doubled."""
+        if not self.content.endswith(b"\n"):
+            return False
+        characters = np.frombuffer(self.content, np.uint8)
+        marks = np.flatnonzero(characters == ord('"'))
+        outside = characters[np.concatenate([marks[::2] - 1, marks[1::2] + 1])]
+        return len(marks) % 2 == 0 and bool(np.isin(outside, list(f'\n"{self.delimiter}'.encode())).all())
 
     def _lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self.content), "utf-8", newline="\n")

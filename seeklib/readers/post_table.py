@@ -74,10 +74,10 @@ def _without_remarks(posts: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     """Totals and footnotes below a table fill one or two cells, with no time and no text."""
     if posts.created_at.dtype != "str":
         return posts
-    remarks = as_names(posts.created_at).isna() & as_names(posts.text).isna()
-    cells = posts[remarks].astype("str").fillna("")
+    undated = posts[as_names(posts.created_at).isna()]
+    cells = undated[as_names(undated.text).isna()].astype("str").fillna("")
     notes.add("Rows with neither a time nor a text: skipped", [" ".join(row).strip() for row in cells.to_numpy()])
-    return posts[~remarks]
+    return posts.drop(cells.index) if len(cells) else posts
 
 
 def _add_people(posts: pd.DataFrame, rows: Rows) -> None:

@@ -1,9 +1,12 @@
 """Which of the files in a folder or archive to read."""
 
+import io
+from pathlib import Path, PurePosixPath
+
 from seeklib.corpus.schema import COLUMNS
 from seeklib.readers.archives import Unpacker
 from seeklib.readers.errors import blaming
-from seeklib.readers.files import File
+from seeklib.readers.files import File, files_in
 from seeklib.readers.platforms import slack, telegram, x_archive
 from seeklib.readers.rows import Rows
 
@@ -21,6 +24,19 @@ def to_read(files: list[File], unpacker: Unpacker, rows: Rows, depth: int = 0) -
             plain += [file] if members is None else to_read(members, unpacker, rows, depth + 1)
     # Files near the top come first, so that names are known before the posts that use them.
     return sorted(plain, key=lambda file: (len(file.path.parts), file.path))
+
+
+def would_read(path: Path, source: Path) -> bool:
+    """Whether a table written to `path` would replace a file of the data at `source`, or be read as one of it."""
+    path = path.resolve()
+    source = source.resolve()
+    if source not in path.parents or not source.is_dir():
+        return path == source
+    written = File(PurePosixPath(path.relative_to(source.parent)), 0, io.BytesIO, path)
+    if tables := _named_tables([*files_in(source), written]):
+        return written in tables
+    # Among exports, a table of results is not recognised, and so is left unread, unless its name says what it is.
+    return written.stem in COLUMNS or (path.is_file() and path.suffix != ".html")
 
 
 def _wanted(files: list[File], rows: Rows) -> list[File]:
