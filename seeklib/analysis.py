@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -10,6 +11,7 @@ import joblib
 import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
+from seeklib.advocacy.discovery.found import Discoveries
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.base.errors import SeeklibError
 from seeklib.base.paths import SAMPLE_CAMPAIGN, SAMPLE_NAME
@@ -17,10 +19,10 @@ from seeklib.base.progress import Progress, silent
 from seeklib.community import assignments, inbox, threads
 from seeklib.community.merging import merged
 from seeklib.community.similar import SimilarQuestions
-from seeklib.community.verdicts import corrected
+from seeklib.community.verdicts import Corrections, corrected
 from seeklib.corpus import Corpus
 from seeklib.history import chat
-from seeklib.history.history import History
+from seeklib.history.history import History, post_terms
 from seeklib.numerics.arrays import Array
 from seeklib.rhetoric.context import HASHTAGS
 from seeklib.rhetoric.detector import RhetoricDetector
@@ -28,9 +30,11 @@ from seeklib.routing.router import Router
 from seeklib.text.lexicons import WordLists
 from seeklib.text.meaning import SentenceModel, is_here
 from seeklib.views.display import Display
-from seeklib.workspace import database
+from seeklib.workspace import database, names
 from seeklib.workspace.cache import DiskCache
 from seeklib.workspace.decisions import INFER_REPLIES, Decisions
+from seeklib.workspace.routers import StoredRouter
+from seeklib.workspace.words import stored_terms
 
 Result = TypeVar("Result")
 MEANING = "sentence model"
@@ -85,6 +89,11 @@ class Analysis:
 
     def __post_init__(self) -> None:
         self.uncorrected = self.uncorrected or self.corpus
+        self._with_stored_words(self.corpus)
+
+    def _with_stored_words(self, corpus: Corpus) -> Corpus:
+        corpus.use_shortcut(post_terms, partial(stored_terms, self.cache))
+        return corpus
 
     @classmethod
     def as_decided(
@@ -104,14 +113,14 @@ class Analysis:
         if infer_replies is None:
             infer_replies = decisions.setting(INFER_REPLIES, True) if decisions else True
         corpus = analysis._with_replies(progress) if infer_replies else corpus.derived(chat.without_inferred)
-        analysis.corpus = analysis.uncorrected = corpus
+        analysis.corpus = analysis.uncorrected = analysis._with_stored_words(corpus)
         if decisions:
             if decisions.merged:
                 corpus = corpus.derived(_merged, tuple(decisions.merged.items()))
             analysis.decisions = decisions
-            analysis.uncorrected = corpus
+            analysis.uncorrected = analysis._with_stored_words(corpus)
             corrections = decisions.corrections() if refit else decisions.learnt(corpus)
-            analysis.corpus = decisions.corpus = corpus.derived(corrected, corrections)
+            analysis.corpus = decisions.corpus = analysis._corrected(corrections)
             if (meaning := decisions.setting(MEANING)) and is_here(meaning):
                 analysis.meaning = meaning
             analysis.hashtags = tuple(decisions.setting("hashtags", HASHTAGS))
@@ -132,9 +141,10 @@ class Analysis:
     @property
     def current(self) -> Corpus:
         """`corpus` with even the newest corrections, which the models may not have learnt. The rows are the same."""
-        if self.decisions is None:
-            return self.corpus
-        return self.uncorrected.derived(corrected, self.decisions.corrections())
+        return self._corrected(self.decisions.corrections()) if self.decisions else self.corpus
+
+    def _corrected(self, corrections: Corrections) -> Corpus:
+        return self._with_stored_words(self.uncorrected.derived(corrected, corrections))
 
     @property
     def sentence_model(self) -> SentenceModel | None:
@@ -221,10 +231,26 @@ class Analysis:
     def router(
         self, method: str = "blend", until: pd.Timestamp | None = None, progress: Progress = silent, **settings: Any
     ) -> Router:
+        """Fitted to this very corpus, or to its posts before `until`."""
+        stored = self._stored_router(method, until, settings)
+        return self._run(stored.key, stored.fitted, progress)
+
+    def recent_router(self, method: str = "blend", progress: Progress = silent, **settings: Any) -> Router:
+        """As `router`, but one fitted before the latest posts were added serves until a new fit is due."""
+        stored = self._stored_router(method, None, settings)
+        return self._run(("recent", stored.key), stored.recent, progress)
+
+    def ready_router(
+        self, method: str = "blend", until: pd.Timestamp | None = None, progress: Progress = silent, **settings: Any
+    ) -> Router:
+        """As `recent_router`, but `blend` never learns. If the result `is_stand_in`, run `router` meanwhile."""
+        stored = self._stored_router(method, until, settings)
+        return self._run(("ready", stored.key), stored.ready, progress)
+
+    def _stored_router(self, method: str, until: pd.Timestamp | None, settings: dict[str, Any]) -> StoredRouter:
         if method == "blend":
             settings = self._by_meaning | settings
-        router = Router(method, **self.settings.get(method, {}) | settings)
-        return self.fitted(router.fit, progress, until=until)
+        return StoredRouter(self.corpus, self.cache, Router(method, **self.settings.get(method, {}) | settings), until)
 
     @property
     def _by_meaning(self) -> dict[str, Any]:
@@ -239,6 +265,10 @@ class Analysis:
     def detector(self, method: str = "blend", progress: Progress = silent, **settings: Any) -> RhetoricDetector:
         detector = RhetoricDetector(method, **self.settings.get(f"rhetorical {method}", {}) | settings)
         return self.fitted(detector.fit, progress, labels=self._label_values("rhetorical"), hashtags=self.hashtags)
+
+    def discoveries(self, progress: Progress = silent) -> Discoveries:
+        """The campaigns, camps and groups that are found with no labels, as the analyst has edited and named them."""
+        return names.discoveries(self.corpus, self.decisions, partial(self.fitted, progress=progress))
 
     def adopted(self, task: str) -> dict[str, Any]:
         """The settings in force for the method that `task` tunes."""

@@ -110,7 +110,7 @@ class History(Shared):
     @cached_property
     def words(self) -> Terms:
         """The terms of each post."""
-        return count_terms(self.posts.text)
+        return self.corpus.derived(post_terms)
 
     @cached_property
     def tags(self) -> Tags:
@@ -261,6 +261,11 @@ class RecentPosts:
         self.words = TextIndex(history.words.counts[first:], self.times, history.words.is_content, texts_per_term=300)
         self.writers = Authorship(np.arange(len(authors)), authors, self.times, len(authors))
         self.posted = Timeline(authors, self.times, len(history.people))
+
+
+def post_terms(corpus: Corpus) -> Terms:
+    """The terms of each dated post."""
+    return count_terms(corpus.derived(History).posts.text)
 
 
 def _among(people: Array, known: int) -> Array:

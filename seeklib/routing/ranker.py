@@ -133,7 +133,8 @@ class Ranker(Method):
         """The latest questions that were answered before the fitting date."""
         answers = self.history.answers
         recent = (answers.time < self.until) & (answers.question >= self.history.recent_rows(self.until).start)
-        return np.unique(answers.question[recent])[-most:]
+        rows = np.unique(answers.question[recent])
+        return rows[max(len(rows) - most, 0) :]
 
     def _example(self, row: int) -> tuple[Question, Array]:
         """The question, and those who answered it before the fitting date."""

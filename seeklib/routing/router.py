@@ -40,6 +40,9 @@ class Router:
     [['bob', 30.0, 'Answered 1 similar question']]
     """
 
+    is_stand_in = False
+    """Whether it only fills in while a model is being learnt. Its `notes` then say what it is."""
+
     def __init__(self, method: str = "blend", **settings: Any) -> None:
         self.method = method
         self.ranker = make(METHODS, method, **settings)
@@ -49,6 +52,18 @@ class Router:
         self.ranker.fit(corpus, None if until is None else moment(until), part(progress, 0, 0.8))
         self.waits = corpus.derived(WaitModel, self.ranker.until, progress=part(progress, 0.8, 1))
         return self
+
+    def unlearnt(self, corpus: Corpus, until: pd.Timestamp | None = None, progress: Progress = silent) -> "Router":
+        """A stand-in for this `blend` router that takes no time to learn: its fixed mix, and the usual wait."""
+        other = Router(self.method, **self.ranker.settings | {"training_questions": 0})
+        other.ranker.fit(corpus, until, progress)
+        other.ranker.notes = [
+            "The model is still being learnt. Until it is ready, the ranking uses a fixed mix of topic match, recent "
+            "activity and ties, and the wait is the community's usual one."
+        ]
+        other.waits = WaitModel(corpus, other.ranker.until, learns=False)
+        other.is_stand_in = True
+        return other
 
     @property
     def history(self) -> History:

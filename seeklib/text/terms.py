@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -14,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 import Stemmer
+from scipy import sparse
 
 from seeklib.corpus.markup import CODE
 from seeklib.numerics.arrays import Array, Matrix
@@ -80,19 +80,32 @@ class Terms:
     ids: dict[str, int]
     spellings: Array
     """For showing a stem: the first word that gave it."""
-
-    @cached_property
-    def is_content(self) -> Array:
-        """Terms that say what a text is about: no function words, bare numbers or mentions."""
-        return np.array([not (term[0] == "@" or term.isdigit() or term in _FUNCTION_STEMS) for term in self.ids], bool)
+    initials: Array
+    is_content: Array
+    """Terms that say what a text is about: no function words, bare numbers or mentions."""
 
     def starting_with(self, mark: str) -> Array:
         """The terms whose first character is `mark`."""
-        return np.flatnonzero(self._initials == mark)
+        return np.flatnonzero(self.initials == mark)
 
-    @cached_property
-    def _initials(self) -> Array:
-        return np.array(list(self.ids), "U1")
+    def extended(self, texts: pd.Series) -> "Terms":
+        """What `count_terms` gives for these texts followed by `texts`, which alone are read."""
+        later = count_terms(texts)
+        ids = self.ids.copy()
+        numbers = np.array([ids.setdefault(term, len(ids)) for term in later.ids], np.int32)
+        is_new = numbers >= len(self.ids)
+        blocks = [
+            Matrix((self.counts.data, self.counts.indices, self.counts.indptr), (self.counts.shape[0], len(ids))),
+            Matrix((later.counts.data, numbers[later.counts.indices], later.counts.indptr), (len(texts), len(ids))),
+        ]
+        blocks[1].sort_indices()
+        return Terms(
+            counts=sparse.vstack(blocks, format="csr"),
+            ids=ids,
+            spellings=np.append(self.spellings, later.spellings[is_new]),
+            initials=np.append(self.initials, later.initials[is_new]),
+            is_content=np.append(self.is_content, later.is_content[is_new]),
+        )
 
     def find(self, text: str) -> tuple[Array, Array]:
         """The known terms of a new text, and how often each occurs."""
@@ -155,7 +168,8 @@ def count_terms(texts: pd.Series) -> Terms:
         (np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts), (len(texts), len(ids))
     )
     pa.default_memory_pool().release_unused()
-    return Terms(counts, ids, np.array(spellings, object))
+    is_content = [not (term[0] == "@" or term.isdigit() or term in _FUNCTION_STEMS) for term in ids]
+    return Terms(counts, ids, np.array(spellings, object), np.array(list(ids), "U1"), np.array(is_content, bool))
 
 
 def _ones(columns: Array, starts: Array, width: int) -> Matrix:

@@ -12,12 +12,15 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import pandas as pd
 
 import seeklib
 from seeklib.base.files import write
 from seeklib.base.packing import pack, unpack
 from seeklib.corpus import Corpus
+from seeklib.corpus.schema import COLUMNS
 from seeklib.workspace import database
 
 Value = TypeVar("Value")
@@ -36,17 +39,35 @@ class DiskCache:
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
 
     def value(self, corpus: Corpus, key: str, compute: Callable[[], Value]) -> Value:
-        """`compute()`, unless its result is stored for this `corpus` and `key`."""
-        path = self.folder / hashlib.sha256(f"{_version()} {corpus.digest} {key}".encode()).hexdigest()[:32]
-        with suppress(Exception):  # whatever is wrong with the cache, the answer is to compute
-            return unpack(_trusted_content(path), corpus)
-        value = compute()
+        """`compute()`, unless its result is stored for this very `corpus` and `key`."""
+        name = f"{corpus.digest} {key}"
+        value = self.load(name, corpus)
+        if value is None:
+            value = compute()
+            self.save(name, value, corpus)
+        return value
+
+    def has_value(self, corpus: Corpus, key: str) -> bool:
+        """Whether `value` is likely to compute nothing."""
+        return os.path.isfile(self._path(f"{corpus.digest} {key}"))
+
+    def load(self, name: str, corpus: Corpus) -> Any:
+        """What was saved under `name`, now referring to `corpus`; None if it is missing or at all doubtful."""
+        with suppress(Exception):
+            return unpack(_trusted_content(self._path(name)), corpus)
+        return None
+
+    def save(self, name: str, value: Any, corpus: Corpus) -> None:
+        """Keep `value`, less the `corpus` that it refers to, if there is room and the right to write."""
+        path = self._path(name)
         with suppress(OSError):
             packed = pack(value, corpus)
             if len(packed) < MOST_BYTES / 2:
                 write(_checksum(path, packed) + packed, path, mode=0o600)
                 self._trim()
-        return value
+
+    def _path(self, name: str) -> Path:
+        return self.folder / hashlib.sha256(f"{_version()} {name}".encode()).hexdigest()[:32]
 
     def _trim(self) -> None:
         files = [path for path in self.folder.parent.rglob("*") if path.is_file()]
@@ -55,6 +76,18 @@ class DiskCache:
             total += path.stat().st_size
             if total > MOST_BYTES:
                 path.unlink(missing_ok=True)
+
+
+def lineage(corpus: Corpus) -> str:
+    """For a name that stays the same while a corpus grows. It proves nothing about the posts: `digest_of` does."""
+    return repr(corpus.posts[["post_id", "author_id", "created_at"]].iloc[0].tolist())
+
+
+def digest_of(**tables: pd.DataFrame) -> str:
+    """As `Corpus.digest`, of some rows and columns of a corpus's tables."""
+    part = Corpus.__new__(Corpus)
+    vars(part).update(dict.fromkeys(COLUMNS, ()), now=None, **tables)
+    return part.digest
 
 
 def scratch_folder() -> TemporaryDirectory[str]:
