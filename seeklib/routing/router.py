@@ -59,9 +59,9 @@ class Router:
         other.ranker.fit(corpus, until, progress)
         other.ranker.notes = [
             "The model is still being learnt. Until it is ready, the ranking uses a fixed mix of topic match, recent "
-            "activity and ties."
+            "activity and ties, and the wait is the community's usual one."
         ]
-        other.waits = corpus.derived(WaitModel, other.ranker.until)
+        other.waits = WaitModel(corpus, other.ranker.until, learns=False)
         other.is_stand_in = True
         return other
 

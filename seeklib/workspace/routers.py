@@ -13,7 +13,6 @@ from seeklib.history.history import History
 from seeklib.history.ties import seconds
 from seeklib.numerics.arrays import DAY
 from seeklib.routing.router import Router
-from seeklib.routing.wait import WaitModel
 from seeklib.workspace.cache import DiskCache, digest_of, lineage
 
 MOST_DAYS = 30
@@ -79,7 +78,6 @@ def _as_earlier(router: Router) -> Router:
     """Marked as a stand-in if a new fit is due, and with a note on its age."""
     history = router.history
     until = router.ranker.until
-    router.waits = history.corpus.derived(WaitModel, until)
     learnt_from = int(history.times.searchsorted(until))
     later = len(history.times) - learnt_from
     router.is_stand_in = history.now - until > MOST_DAYS * DAY or later > MOST_GROWTH * learnt_from
