@@ -18,7 +18,7 @@ from seeklib.base.errors import SeeklibError
 from seeklib.corpus import side_tables
 from seeklib.corpus.identity import identified
 from seeklib.corpus.notes import Notes
-from seeklib.corpus.posts import KINDS, mend, positions, reply_parents
+from seeklib.corpus.posts import KINDS, mend, positions, reply_parents, take_in_place
 from seeklib.corpus.schema import COLUMNS, LINKING_AIDS, conform, empty_column
 from seeklib.corpus.times import DateOrder, moment
 
@@ -79,11 +79,11 @@ class Corpus(DerivedCache):
         pa.default_memory_pool().release_unused()
 
     @classmethod
-    def joined(cls, parts: list[dict[str, pd.DataFrame]], name: str = "data") -> Self:
+    def joined(cls, parts: Iterable[dict[str, pd.DataFrame]], name: str = "data") -> Self:
         """One corpus from the `tables` of several, oldest first. A part may hold only people, ties or labels.
 
         A later version of a post, a tie or a label replaces the earlier, and replies and reposts link across parts.
-        No post's id is changed by a later part.
+        No post's id is changed by a later part. From a generator, the posts are never in memory twice.
 
         >>> post = {"post_id": "1", "author_id": "ann", "created_at": "2024-05-01", "text": "Which hops?"}
         >>> reply = {"post_id": "2", "author_id": "bob", "created_at": "2024-05-02", "text": "Saaz.", "reply_to": "1"}
@@ -93,9 +93,13 @@ class Corpus(DerivedCache):
         """
         corpus = cls.__new__(cls)
         corpus._start(name, None, None)
-        posts = [part["posts"] for part in parts if "posts" in part]
+        parts = [dict(part) for part in parts]
+        posts = [part.pop("posts") for part in parts if "posts" in part]
         corpus.synthetic = any(part.attrs.get("synthetic") for part in posts)
-        corpus._set_posts([_as_stored(part) for part in posts])
+        # One table that has all of today's columns was mended by today's rules.
+        is_mended = len(posts) == 1 and set(posts[0]) == set(COLUMNS["posts"])
+        posts = [_as_stored(part) for part in posts]
+        corpus._set_posts(posts, is_mended)
         for table in _SIDE_TABLES:
             corpus._set_latest(table, [part[table] for part in parts if table in part])
         return corpus
@@ -107,15 +111,18 @@ class Corpus(DerivedCache):
         self._date_order = date_order
         self.people = conform("people", None, self.notes)
 
-    def _set_posts(self, parts: list[pd.DataFrame]) -> None:
+    def _set_posts(self, parts: list[pd.DataFrame], is_mended: bool = False) -> None:
         """Empties `parts`, or the unsorted columns would stay in memory beside the sorted ones."""
         numbers = _part_numbers(parts)
         if not len(numbers):
             raise SeeklibError(f"{self.name} holds no posts.")
         self.posts = pd.concat(parts, ignore_index=True)
         parts.clear()
-        self.posts = identified(self.posts, numbers, self.notes)
-        mend(self.posts, self.notes)
+        if is_mended:
+            take_in_place(self.posts, list(self.posts), self.posts.index.to_numpy())
+        else:
+            self.posts = identified(self.posts, numbers, self.notes)
+            mend(self.posts, self.notes)
         self.parents = reply_parents(self.posts, self.notes)
         self.now: pd.Timestamp = self.posts.created_at.max()
 
@@ -265,8 +272,15 @@ class Corpus(DerivedCache):
 
 
 def _as_stored(posts: pd.DataFrame) -> pd.DataFrame:
-    """Posts that were checked before they were stored, with the columns that an older version did not write."""
-    absent = {name: empty_column(len(posts), kind) for name, kind in COLUMNS["posts"].items() if name not in posts}
+    """Posts that were checked before they were stored, with the columns that an older version did not write.
+
+    Empty columns of text are replaced by ones that take no memory.
+    """
+    absent = {
+        name: empty_column(len(posts), kind)
+        for name, kind in COLUMNS["posts"].items()
+        if name not in posts or (posts[name].dtype == "str" and not posts[name].count())
+    }
     return posts.reset_index(drop=True).assign(**absent).astype({"kind": KINDS})[list(COLUMNS["posts"])]
 
 

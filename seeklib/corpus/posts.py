@@ -34,7 +34,7 @@ def positions(wanted: pd.Series, among: pd.Series) -> np.ndarray:
 def mend(posts: pd.DataFrame, notes: Notes) -> None:
     """In place and a column at a time, so that a large table is never in memory twice."""
     _forget_future_times(posts, notes)
-    _take_in_place(posts, list(posts), _time_order(posts))
+    take_in_place(posts, list(posts), _time_order(posts))
     authorless = posts.post_id[posts.author_id.isna()]
     notes.add("Posts with no known author: kept, but credited to nobody", authorless, len(authorless) == len(posts))
     notes.add("Posts with no time: kept, but left out of routing", posts.post_id[posts.created_at.isna()])
@@ -56,7 +56,11 @@ def mend(posts: pd.DataFrame, notes: Notes) -> None:
     is_reply = (stated.isin(REPLY_WORDS) | posts.reply_to.notna()) & ~posts.reply_inferred
     posts["kind"] = pd.Categorical.from_codes(np.select([is_repost, is_reply], [2, 1], 0), dtype=KINDS)
     # A repost's own text is cut short or empty, so it takes the original's text and tags.
-    _take_in_place(posts, ["text", "tags"], _originals(posts))
+    originals = _originals(posts)
+    reposts = np.flatnonzero(originals != posts.index)
+    for name in ("text", "tags"):
+        if not posts[name].array.take(reposts).equals(posts[name].array.take(originals[reposts])):
+            take_in_place(posts, [name], originals)
 
     unmarked = (posts.is_question.isna() & (posts.kind == "post")).to_numpy()
     for flag in ("accepted", "is_question", "closed"):
@@ -96,16 +100,24 @@ def _originals(posts: pd.DataFrame) -> np.ndarray:
     return np.where(usable, originals, posts.index)
 
 
-def _take_in_place(posts: pd.DataFrame, columns: list[str], rows: np.ndarray) -> None:
+def take_in_place(posts: pd.DataFrame, columns: list[str], rows: np.ndarray) -> None:
+    """Fill `columns` from these `rows`, and leave each in one piece."""
     moved = (rows != posts.index).any()
     for name in (name for name in columns if posts[name].count()):
-        if posts[name].dtype == "str":  # Arrow would join a column's pieces anew whenever rows are taken from it
-            joined = pa.array(posts[name])
-            posts[name] = pd.Series(joined if isinstance(joined, pa.Array) else joined.combine_chunks(), dtype="str")
-            del joined
-        if moved:
-            pa.default_memory_pool().release_unused()
-            posts[name] = posts[name].array.take(rows)
+        _join_pieces(posts, name)
+        if moved:  # in pieces, since Arrow's output doubles in size as it grows
+            pieces = np.array_split(rows, len(rows) // _PIECE + 1)
+            posts[name] = pd.concat([posts[name].take(piece) for piece in pieces], ignore_index=True)
+            _join_pieces(posts, name)
+
+
+def _join_pieces(posts: pd.DataFrame, name: str) -> None:
+    """Arrow would join a column's pieces anew whenever rows are taken from it."""
+    pa.default_memory_pool().release_unused()
+    if posts[name].dtype == "str":
+        column = pa.array(posts[name])
+        posts[name] = pd.Series(column if isinstance(column, pa.Array) else column.combine_chunks(), dtype="str")
+        del column
         pa.default_memory_pool().release_unused()
 
 

@@ -42,7 +42,8 @@ def read(grid: Grid, rows: Rows, table: str | None = None) -> None:
 
 def _preview(grid: Grid, frame: pd.DataFrame, table: str) -> Preview:
     fields = "labels" if table in ("advocates", "rhetorical") else table
-    return Preview(frame.head(5).copy(), guess(fields, frame.columns), {}, fields, grid.header_row, grid.first_rows)
+    top = frame.head(5).astype(object).infer_objects()  # even a copy of Arrow's rows keeps whole columns in memory
+    return Preview(top, guess(fields, frame.columns), {}, fields, grid.header_row, grid.first_rows)
 
 
 def _corrected(preview: Preview, corrections: dict[str, str]) -> Preview:
