@@ -5,7 +5,8 @@ import numpy as np
 from seeklib.numerics.arrays import DAY, Array
 from seeklib.numerics.timeline import Ledger, Past, Timeline
 
-_FREQUENCIES = 2 * np.pi / DAY * np.array([1, 2, 3, 1 / 7, 2 / 7])
+_WEEK = 7 * DAY
+_FREQUENCIES = 2 * np.pi / DAY * np.array([1, 2, 3, 1 / 7, 2 / 7], np.float32)
 _COUNT = 0
 _DAILY = slice(1, 7)
 _WEEKLY = slice(7, 11)
@@ -15,7 +16,7 @@ _TAPER = np.repeat(np.array([1.5, 1.0, 0.5], np.float32), 2)
 
 def _waves(times: Array) -> Array:
     """A constant, then the sine and cosine of three daily and two weekly waves."""
-    angles = times[..., None] * _FREQUENCIES
+    angles = (times % _WEEK).astype(np.float32)[..., None] * _FREQUENCIES  # within a week, float32 is exact enough
     values = np.ones((*times.shape, 11), np.float32)
     values[..., 1::2] = np.sin(angles)
     values[..., 2::2] = np.cos(angles)

@@ -7,7 +7,8 @@ from scipy import sparse
 
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
-from seeklib.numerics.arrays import Array, Matrix, best, tally, unit_rows
+from seeklib.numerics import ragged
+from seeklib.numerics.arrays import Array, Matrix, best, column_uses, tally, unit_rows
 
 TAG_COUNT = np.float32(3)
 """A tag or channel was chosen to say what a post is about, so it counts as several words."""
@@ -23,8 +24,7 @@ class Vocabulary:
         names = [words.spellings, history.tags.names.to_numpy(object), history.channel_names.to_numpy(object)]
         self._first_tag = len(words.spellings)
         self._first_channel = self._first_tag + len(history.tags.names)
-        every = self._every_column(rows)
-        uses = np.bincount(every.indices, minlength=every.shape[1])
+        uses = np.concatenate([column_uses(block) for block in self._blocks(slice(rows.start, rows.stop))])
         uses[np.flatnonzero(~words.is_content)] = 0
         uses[words.starting_with("#")] = 0  # they are among the tags
         self._kept = np.flatnonzero(uses >= 2)[np.sort(best(uses[uses >= 2], most))]
@@ -36,38 +36,34 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.idf)
 
-    def _every_column(self, rows: Array | slice | range) -> Matrix:
+    def _blocks(self, rows: Array | slice | range) -> list[Matrix]:
+        """The posts' words, tags and channels."""
         history = self.history
         channels = self.history.channels[rows]
         filed = (
             history.tags.by_post[rows],
             tally(np.arange(len(channels)), channels, (len(channels), len(history.channel_names))),
         )
-        return sparse.hstack([history.words.counts[rows], *(TAG_COUNT * block for block in filed)], format="csr")
+        return [history.words.counts[rows], *(TAG_COUNT * block for block in filed)]
 
     def of_posts(self, rows: Array | slice | range) -> Matrix:
         """The counts of the posts in `rows`."""
-        return self._every_column(rows)[:, self._kept]
-
-    def columns_of(self, question: Question) -> tuple[Array, Array]:
-        """The question's columns, and the count in each."""
-        filed = list(question.tags + self._first_tag)
-        if question.channel >= 0:
-            filed.append(question.channel + self._first_channel)
-        found = self._columns[np.concatenate([question.terms, np.array(filed, np.int64)])]
-        return found[found >= 0], np.concatenate([question.counts, np.full(len(filed), TAG_COUNT)])[found >= 0]
+        return sparse.hstack(self._blocks(rows), format="csr")[:, self._kept]
 
     def of_questions(self, questions: Sequence[Question]) -> Matrix:
         """The counts of `questions`, a row each."""
-        columns, counts = zip(*map(self.columns_of, questions), strict=True)
-        starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-        return Matrix((np.concatenate(counts), np.concatenate(columns), starts), shape=(len(questions), len(self)))
-
-    def weights(self, columns: Array, counts: Array) -> Array:
-        """tf-idf with damped counts."""
-        return (1 + np.log(counts)) * self.idf[columns]
+        term_starts, terms = ragged.joined([question.terms for question in questions])
+        tag_starts, tags = ragged.joined([question.tags for question in questions])
+        channels = np.array([question.channel for question in questions])
+        filed = np.flatnonzero(channels >= 0)
+        rows = np.concatenate([ragged.row_numbers(term_starts), ragged.row_numbers(tag_starts), filed])
+        columns = np.concatenate([terms, tags + self._first_tag, channels[filed] + self._first_channel])
+        counts = np.concatenate(
+            [*(question.counts for question in questions), np.full(len(tags) + len(filed), TAG_COUNT)]
+        )
+        return tally(rows, self._columns[columns], (len(questions), len(self)), counts)
 
     def weighted(self, counts: Matrix) -> Matrix:
-        """Rows of `weights` at unit length."""
-        values = self.weights(counts.indices, counts.data)
+        """tf-idf with damped counts, in rows of unit length."""
+        values = (1 + np.log(counts.data)) * self.idf[counts.indices]
         return unit_rows(Matrix((values, counts.indices, counts.indptr), counts.shape))

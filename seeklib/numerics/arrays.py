@@ -70,6 +70,13 @@ def best(scores: Array, count: int) -> Array:
     return reaching[negated[reaching].argsort(kind="stable")[:count]]
 
 
+def column_uses(matrix: Matrix) -> Array:
+    """How many entries each column has."""
+    uses = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(uses, matrix.indices, 1)  # bincount would copy the indices
+    return uses
+
+
 def unit_rows(matrix: Matrix) -> Matrix:
     """`matrix` in float32, with each row that is not empty at length 1."""
     values = matrix.data.astype(np.float32)

@@ -1,19 +1,15 @@
 """How long a question will wait for its first reply, and whether one comes within a day."""
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold, cross_val_predict
 
 from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
 from seeklib.history.history import History, Question
 from seeklib.history.vocabulary import Vocabulary
+from seeklib.numerics.additive import AdditiveModel
 from seeklib.numerics.arrays import DAY, MINUTE, Array, Matrix, one_thread
 from seeklib.numerics.timeline import Ledger, Timeline
 from seeklib.routing.conditions import OWN_FACTS, Conditions
@@ -21,20 +17,11 @@ from seeklib.routing.conditions import OWN_FACTS, Conditions
 COLUMNS = ["wait_minutes", "wait_low", "wait_high", "p_answer_24h"]
 FEWEST_TO_LEARN = 300
 TRAINING_QUESTIONS = 20_000
-_AT_ONCE = 1_000
+_AT_ONCE = 5_000
 _RECENT_QUESTIONS = 100
 """A question's weight in the recent rate of answers halves with every so many later ones."""
 _TRUST = 0.75
 """How much of the learnt correction to that rate holds on later questions."""
-_TREES: dict[str, Any] = {
-    "max_iter": 120,
-    "learning_rate": 0.04,
-    "max_depth": 4,
-    "min_samples_leaf": 60,
-    "max_features": 0.4,
-    "early_stopping": False,
-    "random_state": 0,
-}
 
 
 class Wait(dict[str, float]):
@@ -52,10 +39,10 @@ def first_waits(history: History, rows: Array, until: float = np.inf) -> Array:
 
 
 class WaitModel:
-    """Boosted median regression on log minutes, with an 80% range from its errors on later, unseen questions.
+    """Additive median regression on log minutes, with an 80% range from its errors on later, unseen questions.
 
-    The chance of an answer within a day is the recent rate, corrected by boosted trees or, for a typed question, by
-    its words alone.
+    The chance of an answer within a day is the recent rate, corrected likewise or, for a typed question, by its words
+    alone.
     """
 
     def __init__(self, corpus: Corpus, until: float, learns: bool = True, progress: Progress = silent) -> None:
@@ -76,8 +63,8 @@ class WaitModel:
         in_a_day = waits <= np.log1p(DAY / MINUTE)
         self._usual = np.quantile(waits[answered], [0.5, 0.1, 0.9]) if answered.any() else np.full(3, np.nan)
         self._usual_chance = (in_a_day[settled].sum() + 1) / (settled.sum() + 2) if settled.any() else np.nan
-        self._median: _Stack | None = None
-        self._chance: _Stack | None = None
+        self._median: AdditiveModel | None = None
+        self._chance: AdditiveModel | None = None
         if not learns:
             return
         if answered.sum() < FEWEST_TO_LEARN:
@@ -88,35 +75,28 @@ class WaitModel:
         facts, words = self._describe([history.question(row) for row in rows])
         with one_thread():
             progress(0.5, "Learning how long questions wait")
-            self._fit_median(facts[answered], words[answered], (waits - facts.recent_wait.to_numpy())[answered])
+            excess = waits - facts.recent_wait.to_numpy()
+            self._median = AdditiveModel(median=True).fit(facts.to_numpy()[answered], words[answered], excess[answered])
+            low, high = np.quantile(self._median.later_errors, [0.1, 0.9])
+            self._margins = np.array([0, min(low, 0), max(high, 0)])
             # Until enough questions have had their day, the rate is a guess, and correcting it would teach nothing.
             usable = settled & (
                 corpus.derived(_answer_rates)[0].searchsorted(history.times[rows]) >= _RECENT_QUESTIONS / 2
             )
             if min(in_a_day[usable].sum(), (~in_a_day[usable]).sum()) >= 30:
                 excess = in_a_day - self._recent_rate(history.times[rows])
-                trees = HistGradientBoostingRegressor(**_TREES)
-                self._chance = _Stack(trees).fit(facts.loc[usable, OWN_FACTS], words[usable], excess[usable])
+                own = facts[OWN_FACTS].to_numpy()
+                self._chance = AdditiveModel().fit(own[usable], words[usable], excess[usable])
 
     def _recent_rate(self, times: Array) -> Array:
         """At each of `times`, the share answered within a day, of the latest questions that had had their day."""
         settled_at, rates = self.history.corpus.derived(_answer_rates)
         return np.append(np.nan, rates)[settled_at.searchsorted(times)]
 
-    def _fit_median(self, facts: pd.DataFrame, words: Matrix, excess: Array) -> None:
-        trees = HistGradientBoostingRegressor(loss="absolute_error", **_TREES)
-        split = len(excess) * 3 // 4
-        trial = _Stack(trees).fit(facts[:split], words[:split], excess[:split])
-        errors = excess[split:] - trial.predict(facts[split:], words[split:])
-        low, high = np.quantile(errors, [0.1, 0.9])
-        self._margins = np.array([0, min(low, 0), max(high, 0)])
-        self._median = _Stack(trees).fit(facts, words, excess)
-
     def _describe(self, questions: Sequence[Question]) -> tuple[pd.DataFrame, Matrix]:
         conditions = self.history.corpus.derived(Conditions, float(self._usual[0]))
         vocabulary = self.history.corpus.derived(Vocabulary, self.until)
-        facts = [conditions.of(questions[first : first + _AT_ONCE]) for first in range(0, len(questions), _AT_ONCE)]
-        return pd.concat(facts, ignore_index=True), vocabulary.weighted(vocabulary.of_questions(questions))
+        return conditions.of(questions), vocabulary.weighted(vocabulary.of_questions(questions))
 
     def usual(self, count: int) -> pd.DataFrame:
         """What `predict` gives when it knows nothing of the questions."""
@@ -124,42 +104,24 @@ class WaitModel:
 
     def predict(self, questions: Sequence[Question], typed: bool = False) -> pd.DataFrame:
         """A row of `COLUMNS` for each question. One that is asked now counts as `typed` in any case."""
+        if len(questions) > _AT_ONCE:
+            batches = [questions[first : first + _AT_ONCE] for first in range(0, len(questions), _AT_ONCE)]
+            return pd.concat([self.predict(batch, typed) for batch in batches], ignore_index=True)
         times = np.array([question.at for question in questions], float)
         chances = self._recent_rate(times)
         if not (self._median and questions):
             return self.usual(len(questions)).assign(p_answer_24h=chances)
         facts, words = self._describe(questions)
         with one_thread():
-            medians = facts.recent_wait.to_numpy() + self._median.predict(facts, words)
+            medians = facts.recent_wait.to_numpy() + self._median.predict(facts.to_numpy(), words)
             if self._chance:
-                # A typed line lacks the length and the author that the trees learnt from, and misleads them.
+                # A typed line lacks the length and the author that the model learnt from, and misleads it.
                 is_typed = typed | (times >= self.history.now)
-                posted = self._chance.predict(facts[OWN_FACTS], words)
+                posted = self._chance.predict(facts[OWN_FACTS].to_numpy(), words)
                 corrections = np.where(is_typed, self._chance.reading(words), posted)
                 chances = (chances + _TRUST * corrections).clip(0.01, 0.99)
         waits = np.expm1(np.maximum(medians[:, None] + self._margins, 0))
         return pd.DataFrame(np.column_stack([waits, chances]), columns=COLUMNS)
-
-
-class _Stack:
-    """Trees on the facts and on one more column: a linear model's out-of-fold reading of the words."""
-
-    def __init__(self, trees: Any) -> None:
-        self._trees = trees
-        self._linear = Ridge(alpha=8.0, solver="sparse_cg")
-
-    def fit(self, facts: pd.DataFrame, words: Matrix, targets: Array) -> Self:
-        words = _with_constant(words)
-        reading = cross_val_predict(self._linear, words, targets.astype(float), cv=KFold(5))
-        self._linear.fit(words, targets.astype(float))
-        self._trees.fit(np.column_stack([facts, reading]), targets)
-        return self
-
-    def reading(self, words: Matrix) -> Array:
-        return self._linear.predict(_with_constant(words))
-
-    def predict(self, facts: pd.DataFrame, words: Matrix) -> Array:
-        return self._trees.predict(np.column_stack([facts, self.reading(words)]))
 
 
 def _answer_rates(corpus: Corpus) -> tuple[Array, Array]:
@@ -172,8 +134,3 @@ def _answer_rates(corpus: Corpus) -> tuple[Array, Array]:
     outcomes = np.column_stack([first_waits(history, history.questions) <= DAY / MINUTE, np.ones(len(places))])
     sums = Ledger(Timeline(np.zeros(len(places)), places, 1), outcomes, [_RECENT_QUESTIONS] * 2).sums
     return history.times[history.questions] + DAY, (sums[:, 0] + 1.0) / (sums[:, 1] + 2)
-
-
-def _with_constant(words: Matrix) -> Matrix:
-    """Posts without text leave no words, and a model needs at least one column."""
-    return sparse.hstack([words, np.ones((words.shape[0], 1))], format="csr")

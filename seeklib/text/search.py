@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seeklib.numerics import ragged
-from seeklib.numerics.arrays import DAY, Array, Matrix, best, compiled
+from seeklib.numerics.arrays import DAY, Array, Matrix, best, column_uses, compiled
 from seeklib.numerics.timeline import Timeline, first_from
 
 QUERY_TERMS = 32
@@ -39,8 +39,7 @@ class TextIndex:
         self.times = times
         self._usable = usable
         self._depth = texts_per_term
-        uses = np.zeros(len(usable), np.int64)
-        np.add.at(uses, counts.indices, 1)  # bincount would copy the indices
+        uses = column_uses(counts)
         self._starts = np.append(0, np.where(usable, uses, 0).cumsum())
         self._rows = np.empty(self._starts[-1], np.int32)
         self._values = np.empty(self._starts[-1], np.float32)
