@@ -80,6 +80,8 @@ def _question_commands(commands: Any) -> None:
     _output(similar)
     for command in (ask, route, inbox, similar):
         _meaning(command)
+    for command in (ask, inbox):
+        command.add_argument("--refit", action="store_true", help="learn anew, though an earlier model would serve")
 
     rhetorical = _command(commands, "modelling.rhetorical", "Score every question as rhetorical.")
     rhetorical.add_argument("--hashtags", metavar="TAGS", help="hashtags that label a question as rhetorical")

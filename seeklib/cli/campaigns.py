@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from functools import partial
 
 from seeklib.advocacy.discovery.coordination import WINDOW
 from seeklib.advocacy.discovery.found import Discoveries, table_of
@@ -10,11 +9,6 @@ from seeklib.analysis import Analysis
 from seeklib.base.progress import Progress
 from seeklib.cli.output import Output, save
 from seeklib.views.discovery.coordination import CAUTION, gexf
-from seeklib.workspace import names
-
-
-def _discoveries(analysis: Analysis, progress: Progress) -> Discoveries:
-    return names.discoveries(analysis.corpus, analysis.decisions, partial(analysis.fitted, progress=progress))
 
 
 def _names(discoveries: Discoveries, kind: str) -> dict[int, str]:
@@ -22,7 +16,7 @@ def _names(discoveries: Discoveries, kind: str) -> dict[int, str]:
 
 
 def campaigns(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
-    discoveries = _discoveries(analysis, progress)
+    discoveries = analysis.discoveries(progress)
     table = table_of(discoveries.all("campaign"))
     table["typical_post_id"] = analysis.history.posts.post_id.array[table.pop("typical_row").to_numpy()]
     save(table, options.out)
@@ -35,7 +29,7 @@ def campaigns(analysis: Analysis, options: Namespace, progress: Progress) -> Out
 
 
 def coordination(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
-    discoveries = replace(_discoveries(analysis, progress), window=WINDOW if options.window is None else options.window)
+    discoveries = replace(analysis.discoveries(progress), window=WINDOW if options.window is None else options.window)
     found = discoveries.model("group")
     accounts = found.accounts.assign(group_name=found.accounts.group.map(_names(discoveries, "group")))
     for table, path in ((accounts, options.out), (found.links, options.pairs)):

@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 
 from seeklib.base.errors import SeeklibError
-from seeklib.corpus.schema import COLUMNS
 from seeklib.corpus.times import moment
+from seeklib.readers.selection import would_read
 
 
 def run(options: Namespace) -> None:
@@ -32,7 +32,7 @@ def _check_outputs(options: Namespace) -> None:
     if len({out.resolve() for out in outputs}) < len(outputs):
         raise SeeklibError("Two options name one file, so one result would take the other's place.")
     for out in outputs:
-        if any(path.exists() and _is_read(out.resolve(), path.resolve()) for path in inputs):
+        if any(path.exists() and would_read(out, path) for path in inputs):
             raise SeeklibError(
                 f"{out} is part of the input, and would be overwritten or read back as data. Choose another path."
             )
@@ -40,13 +40,3 @@ def _check_outputs(options: Namespace) -> None:
             raise SeeklibError(f"{out} is a {'folder' if out.is_dir() else 'file'}. Choose another path.")
         if not os.access(folder := next(path for path in (out, *out.resolve().parents) if path.exists()), os.W_OK):
             raise SeeklibError(f"{folder} cannot be written to.")
-
-
-def _is_read(file: Path, source: Path) -> bool:
-    if file.parent == source and file.stem.lower() in COLUMNS:
-        return True
-    # Beside a table called posts, other files are left unread.
-    among_exports = (
-        source in file.parents and file.is_file() and file.suffix != ".html" and not any(source.glob("posts.*"))
-    )
-    return file == source or among_exports

@@ -10,6 +10,7 @@ from seeklib.base.progress import Progress, part, track
 from seeklib.cli.output import Output, save
 from seeklib.community.inbox import MOST_SUGGESTED_FOR
 from seeklib.community.inbox import notes as inbox_notes
+from seeklib.routing.router import Router
 
 
 def _settings(options: Namespace) -> dict[str, Any]:
@@ -17,15 +18,20 @@ def _settings(options: Namespace) -> dict[str, Any]:
     return {setting: value for option, setting in named.items() if (value := vars(options).get(option)) is not None}
 
 
+def _router(analysis: Analysis, options: Namespace, progress: Progress) -> Router:
+    fitted = analysis.router if options.refit else analysis.recent_router
+    return fitted(options.method or "blend", progress=progress, **_settings(options))
+
+
 def ask(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     from seeklib.views.inbox import answered_before_lines
     from seeklib.views.routing import wait_sentence
 
     question = analysis.history.new_question(options.question, options.asker, options.tags)
-    router = analysis.router(options.method or "blend", progress=progress, **_settings(options))
+    router = _router(analysis, options, progress)
     ranked = router.rank(question, top=options.top, exclude=analysis.excluded)
     lines = [
-        f"{row.rank:>2}. {row.name}{f' ({row.person_id})' * (row.name != row.person_id)}  "
+        f"{row.rank:>2}. {row.name}{'' if row.name == row.person_id else f' ({row.person_id})'}  "
         f"score {row.score:.3f}\n    {row.reasons}"
         for row in ranked.itertuples()
     ]
@@ -78,7 +84,7 @@ def rhetorical(analysis: Analysis, options: Namespace, progress: Progress) -> Ou
 def inbox(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     from seeklib.views.assignments import news
 
-    router = analysis.router(options.method or "blend", progress=part(progress, 0, 0.6), **_settings(options))
+    router = _router(analysis, options, part(progress, 0, 0.6))
     questions = analysis.open_questions(router, options.days, options.backlog, with_assigned=True)
     plan = analysis.plan(router, questions, options.cap)
     table = plan.table(part(progress, 0.6, 0.8))

@@ -65,7 +65,9 @@ class AdditiveModel:
         """How far each value has come along each piece, from 0 to 1; the reading itself; and a constant."""
         widths = np.diff(self._knots, axis=0)
         along = ((columns[:, None] - self._knots[:-1]) / np.where(widths > 0, widths, np.inf)).clip(0, 1)
-        return np.column_stack([along.reshape(len(columns), -1), columns[:, -1], np.ones(len(columns))]).astype(np.float32)
+        return np.column_stack([along.reshape(len(columns), -1), columns[:, -1], np.ones(len(columns))]).astype(
+            np.float32
+        )
 
     def reading(self, words: Matrix) -> Array:
         """The targets, as the words alone suggest them."""
