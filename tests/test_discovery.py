@@ -179,6 +179,25 @@ def test_camps_are_the_two_sides_and_lie_apart_on_the_map(core, monkeypatch):
     assert np.linalg.norm(places.mean().diff().iloc[1]) > 3 * places.std().max(axis=None)
 
 
+def test_small_camps_stay_apart_beside_a_loose_crowd():
+    rng = np.random.default_rng(0)
+    crowd = rng.normal(size=(400, 20))
+    cause = rng.normal(size=20)
+    crowd -= 0.5 * cause
+    small = [3 * cause + own + 0.1 * rng.normal(size=(25, 20)) for own in rng.normal(size=(2, 20))]
+    points = np.vstack([crowd, *small])
+    labels = camps._clusters(points / np.linalg.norm(points, axis=1, keepdims=True), 0)
+    assert len(set(labels[400:425])) == len(set(labels[425:])) == 1 and labels[400] != labels[425]
+
+
+def test_a_directive_in_unmarked_code_leads_no_campaign():
+    posts = table(
+        *[(f"dev{n}", n, text) for n in range(6) for text in ("#pragma once; main() fails", "#gamejam today")]
+    )
+    assert Campaigns().fit(Corpus(posts)).things.query("what == 'tag'").thing.tolist() == ["#gamejam"]
+    assert "#pragma" in set(Campaigns().fit(Corpus(posts.assign(tags="pragma"))).things.thing)
+
+
 def test_shuffled_authors_form_one_camp():
     rng = np.random.default_rng(0)
     posts = [

@@ -61,9 +61,10 @@ def term_for(thing: str, what: str) -> str:
     >>> term_for("Town.example/a,b", "link"), term_for("P7", "repost"), term_for("save our bus", "phrase")
     ('Town.example/a%2cb', 'repost:P7', '"save our bus"')
     """
+    escaped = thing.replace(",", "%2c").replace("#", "%23")
     if what == "tag":
-        return "#" + _escaped(pd.Series([thing[1:]]))[0]
-    return {"phrase": '"{}"', "repost": REPOSTS_OF + "{}"}.get(what, "{}").format(_escaped(pd.Series([thing]))[0])
+        return "#" + escaped.removeprefix("%23")
+    return {"phrase": '"{}"', "repost": REPOSTS_OF + "{}"}.get(what, "{}").format(escaped)
 
 
 def _escaped(things: pd.Series) -> pd.Series:

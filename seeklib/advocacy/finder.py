@@ -17,6 +17,12 @@ from seeklib.text.lexicons import CATEGORIES, WordLists
 
 _EVERYONE = Campaign()
 _BUILT_IN = WordLists()
+_WHY_UNMEASURED = {
+    CATEGORIES: "the word lists are English and their own posts are not, or have no words",
+    ("entropy",): "their own posts have no words",
+    ("targeting",): "their own posts name nobody",
+    ("hub", "authority"): "the data shows no reposts among them",
+}
 
 
 class AdvocateFinder(Classification):
@@ -60,10 +66,9 @@ class AdvocateFinder(Classification):
         if outside := len(self.labels) - len(self.known[0]):
             notes.append(f"{counted(outside, 'labelled account')} did not post in this campaign, or matched nobody.")
         missing = accounts.strategies.columns[accounts.strategies.isna().mean() > 0.5]
-        if in_words := [LABELS[name].lower() for name in missing if name in CATEGORIES]:
-            notes.append(f"Not measured for most accounts, since the word lists are English: {listed(in_words)}.")
-        if in_ties := [LABELS[name].lower() for name in missing if name not in CATEGORIES]:
-            notes.append(f"Not measured, for lack of words, mentions or reposts: {listed(in_ties)}.")
+        for strategies, cause in _WHY_UNMEASURED.items():
+            if names := [LABELS[name].lower() for name in missing if name in strategies]:
+                notes.append(f"Not measured for most accounts, since {cause}: {listed(names)}.")
         if not accounts.covered.all():
             covered = f"{accounts.covered.sum():,} of {len(accounts):,}"
             notes.append(f"The ties table covers {covered} accounts. The others' ties are unknown, not zero.")

@@ -27,8 +27,8 @@ class Activity:
 
     def accounts(self) -> pd.DataFrame:
         """Each account's `id`, `posts`, and the time and `row` of its `first`. Those who started it come first."""
-        posts = self.posts.rename(columns={"author_id": "id"}).assign(row=self.rows)
-        by_account = posts.groupby("id", sort=False, as_index=False)
+        posts = self.history.posts[["author_id", "created_at"]].iloc[self.rows].assign(row=self.rows)
+        by_account = posts.rename(columns={"author_id": "id"}).groupby("id", sort=False, as_index=False)
         return by_account.agg(posts=("row", "size"), first=("created_at", "first"), row=("row", "first"))
 
     def timeline(self, most_steps: int = 200) -> pd.DataFrame:

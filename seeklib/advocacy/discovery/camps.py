@@ -13,7 +13,7 @@ from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
 from seeklib.history.history import History
 from seeklib.history.ties import REPOST
-from seeklib.numerics.arrays import Array, Matrix, best, tally, unit_rows
+from seeklib.numerics.arrays import Array, Matrix, best, one_thread, tally, unit_rows
 
 CORE = 2_000
 """Camps and the map are learnt from this many of the most active accounts. The rest join the nearest."""
@@ -80,7 +80,8 @@ class Camps:
             layout = TSNE(
                 perplexity=min(30, len(core) / 3), init="random", max_iter=500, random_state=self.random_state
             )
-            places += layout.fit_transform(core)[pairwise_distances_argmin(self._points, core)]
+            with one_thread():
+                places += layout.fit_transform(core)[pairwise_distances_argmin(self._points, core)]
         return self.accounts.loc[self._placed].assign(x=places[:, 0], y=places[:, 1])
 
     def camp(self, number: int) -> Activity:
@@ -152,9 +153,10 @@ def _clusters(points: Array, seed: int) -> Array:
         labels = np.unique(labels, return_inverse=True)[1]
         members = _members(labels)
         flows = normalize((members @ graph @ members.T).toarray(), "l1")
-        if len(flows) > 1 and flows.diagonal().min() < LEAST_COHESION:
+        is_loose = flows.diagonal() < LEAST_COHESION
+        if len(flows) > 1 and is_loose.any():
             centres = normalize(members @ points)
-            closeness = centres @ centres.T
+            closeness = np.where(is_loose[:, None], centres @ centres.T, -np.inf)
         elif len(flows) > 2 and (flows - np.diag(flows.diagonal())).max() > MOST_LEAK:
             closeness = flows
         else:

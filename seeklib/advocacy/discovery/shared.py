@@ -22,6 +22,9 @@ SHORTEST_TEXT = 20
 NEAR = 0.7
 """Near copies have this share of their words in common (Jaccard), and at least `FEWEST_WORDS` each."""
 FEWEST_WORDS = 6
+MOST_IN_CODE = 0.25
+"""A hashtag is taken for code if a greater share of its posts have signs of code."""
+_CODE_SIGNS = r"[{}]|:=|\w::\w|\w\(\)|\);|<[\w/.]+>|#(?:include|define|ifn?def|endif)\b"
 _FEWEST_USES = 5
 _BANDS = 8
 _BATCH = 250_000
@@ -72,7 +75,12 @@ def reposts(history: History) -> pd.DataFrame:
 
 
 def tags(history: History) -> pd.DataFrame:
-    rows, numbers = history.tags.by_post.nonzero()
+    """Without hashtags such as `#include`, which are found in code that is not marked as code."""
+    by_post = history.tags.by_post
+    tagged = np.flatnonzero(np.diff(by_post.indptr))
+    in_code = having(history.posts.text.iloc[tagged], _CODE_SIGNS).to_numpy(np.float32) @ by_post[tagged]
+    is_tag = (in_code <= MOST_IN_CODE * by_post.sum(axis=0)) | (history.tags.filed.sum(axis=0) > 0)
+    rows, numbers = by_post.multiply(is_tag).nonzero()
     return _uses(pd.Series(("#" + history.tags.names)[numbers], rows, "str"))
 
 
