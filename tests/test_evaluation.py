@@ -149,6 +149,15 @@ def test_settings_are_chosen_without_the_test_period(forum):
     assert ours.test.value[0] != theirs.test.value[0]
 
 
+@pytest.mark.parametrize(("cases", "offered"), [(29, []), (30, [{"rr": 1.0}])])
+def test_no_setting_is_offered_on_too_few_cases(forum, monkeypatch, cases, offered):
+    def outcomes(corpus, setup, run, protocols):
+        return {"made up": pd.DataFrame({"counts": True, "rr": run.settings.get("rr", 0.5)}, range(cases))}
+
+    monkeypatch.setitem(evaluation.TASKS, "toy", evaluation.Task("Toy", outcomes, {}, (), {"made up": ("mrr",)}))
+    assert evaluation.sweep(forum, "toy", {"rr": [0.2, 1.0]}).better == offered
+
+
 def test_learning_curves_and_too_few_cases():
     corpus, truth = planted.campaign()
     curve = evaluation.learning_curve(corpus, "advocates", labels=truth).query("metric == 'auc'")

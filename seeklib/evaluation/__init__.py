@@ -12,7 +12,7 @@ from seeklib.base.progress import Progress, part, silent
 from seeklib.corpus import Corpus
 from seeklib.evaluation.metrics import METRICS
 from seeklib.evaluation.setup import Run, Setup
-from seeklib.evaluation.statistics import compare
+from seeklib.evaluation.statistics import FEWEST_CASES, compare
 from seeklib.evaluation.tasks import TASKS, Task
 from seeklib.parallel import run_jobs
 
@@ -55,7 +55,10 @@ class Sweep:
     test: pd.DataFrame
     """The best setting against the default, on the later period."""
     better: list[dict[str, Any]]
-    """The settings that beat the default on the validation period. The best must also have on the later one."""
+    """The settings that beat the default on the validation period, if that has `FEWEST_CASES`.
+
+    The best must also have on the later one.
+    """
 
 
 def sweep(
@@ -78,7 +81,8 @@ def sweep(
     best = cells[merits.argmax()]
     finalists = {"chosen": Run(spec.tuned, best), "default": Run(spec.tuned)}
     test = _compared(corpus, spec, Setup(**setup), finalists, protocols, part(progress, 0.9, 1))
-    better = [cell for cell, merit in zip(cells, merits, strict=True) if merit > default]
+    is_enough = tried.cases.iloc[0] >= FEWEST_CASES
+    better = [cell for cell, merit in zip(cells, merits, strict=True) if is_enough and merit > default]
     if not test.gain[test.method == "default"].iloc[0] > 0:
         better = [cell for cell in better if cell != best]
     tried = tried[tried.method != "default"].reset_index(drop=True)

@@ -1,5 +1,6 @@
 """Replaying past questions under each paper's protocol, and on the whole community."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -22,6 +23,7 @@ SAMPLED = "sampled candidates"
 EGO = "ego network"
 ANSWERERS = "the question's answerers"
 DEPTH = 100
+Case = dict[str, float]
 _CATEGORIES = {
     "favour": r"\b(?:borrow|lend|a lift|a hand|a ride|favou?r|spare|volunteer|(?:can|could|would|will) (?:some|any)(?:one|body) (?:please )?(?:help|give|take|pick|drop|check|look|bring|send))\b",  # noqa: E501
     "suggestion": r"\b(?:recommend\w*|suggest\w*|any (?:good|ideas?|tips|advice)|best (?:way|place)|where (?:can|should|do) (?:i|we)|what should|looking for)\b",  # noqa: E501
@@ -75,54 +77,62 @@ def outcomes(corpus: Corpus, setup: Setup, run: Run, protocols: tuple[str, ...])
     answers["chosen"] = ~by_merit.question.duplicated()
     columns = {name: answers[name].to_numpy() for name in ("person", "wait", "cold", "chosen")}
 
-    cases: dict[str, list[dict[str, float]]] = {protocol: [] for protocol in protocols}
-    for row in rows:
-        question = history.question(row)
-        given = {name: values[history.responders(row, end)] for name, values in columns.items()}
-        rng = np.random.default_rng(row)
-        for protocol in protocols:
-            cases[protocol].append(_case(ranker, question, protocol, given, winners[row], rng))
+    cases: dict[str, list[Case]] = {protocol: [] for protocol in protocols}
+    for batch in np.array_split(rows, math.ceil(len(rows) / ranker.QUESTIONS_AT_ONCE)):
+        questions = [history.question(row) for row in batch]
+        tops = ranker.tops(questions, DEPTH) if COMMUNITY in protocols else []
+        for place, (row, question) in enumerate(zip(batch, questions, strict=True)):
+            given = {name: values[history.responders(row, end)] for name, values in columns.items()}
+            rng = np.random.default_rng(row)
+            for protocol in protocols:
+                if protocol == COMMUNITY:
+                    case = _in_community(history, question, tops[place][0], given, winners[row])
+                else:
+                    case = _among_candidates(ranker, question, protocol, given, winners[row], rng)
+                cases[protocol].append(case)
     kinds = categories(corpus, setup, history.posts.iloc[rows]).to_numpy()
     return {protocol: pd.DataFrame(found).assign(category=kinds) for protocol, found in cases.items()}
 
 
-def _case(
+def _in_community(history: History, question: Question, top: Array, given: dict[str, Array], winner: int) -> Case:
+    case = {"responders": len(given["person"]), "found": (given["person"] < question.known).sum(), "counts": True}
+    return case | _judged(history, question, top, given, winner)
+
+
+def _among_candidates(
     ranker: Ranker, question: Question, protocol: str, given: dict[str, Array], winner: int, rng: np.random.Generator
-) -> dict[str, float]:
+) -> Case:
+    responders = given["person"]
+    candidates = _CANDIDATES[protocol](ranker.history, question, responders[responders < question.known], rng)
+    candidates = rng.permutation(candidates)  # so that a tie favours nobody
+    among = np.isin(responders, candidates)
+    counts = winner in candidates if protocol == ANSWERERS else among.any()
+    case = {"responders": len(responders), "found": among.sum(), "counts": counts}
+    if not counts:
+        return case
+    ranked = candidates[np.argsort(-ranker.score(question, candidates), kind="stable")]
+    given = {name: values[among] for name, values in given.items()}
+    return case | _judged(ranker.history, question, ranked, given, winner)
+
+
+def _judged(history: History, question: Question, ranked: Array, given: dict[str, Array], winner: int) -> Case:
     """One question's outcome. `given` has the `person`, `wait`, `cold` and `chosen` of its answers.
 
     The chosen one is the accepted answer, else the best voted, thanked or first. `winner` gave the best voted.
     """
     responders = given["person"]
-    is_known = responders < question.known
-    if protocol == COMMUNITY:
-        ranked = ranker.top(question, DEPTH)[0]
-        case = {"responders": len(responders), "found": is_known.sum(), "counts": True}
-    else:
-        # Shuffled, so that a tie favours nobody.
-        ranked = rng.permutation(_CANDIDATES[protocol](ranker.history, question, responders[is_known], rng))
-        among = np.isin(responders, ranked)
-        counts = winner in ranked if protocol == ANSWERERS else among.any()
-        case = {"responders": len(responders), "found": among.sum(), "counts": counts}
-        if not counts:
-            return case
-        ranked = ranked[np.argsort(-ranker.score(question, ranked), kind="stable")]
-        given = {name: values[among] for name, values in given.items()}
-    case["cold_top"] = (ranker.history.answered.count(ranked[:1], question.at) <= COLD).any()
-    case["best_rr"] = reciprocal_rank(np.isin(ranked, given["person"][given["chosen"]]))
-    return case | _judge(ranked, given["person"], given["wait"], given["cold"], winner)
-
-
-def _judge(ranked: Array, responders: Array, waits: Array, cold: Array, winner: int) -> dict[str, float]:
+    cold = given["cold"]
     places = ranked[:, None] == responders
     hits = places.sum(axis=1)
-    timely = suitability(waits)
+    timely = suitability(given["wait"])
     winner_rank = np.append(np.flatnonzero(ranked == winner) + 1, np.inf)[0]
     return {
         "rr": reciprocal_rank(hits),
         "hit10": hits[:10].any(),
         "hit100": hits[:DEPTH].any(),
         "best100": winner_rank <= DEPTH,
+        "best_rr": reciprocal_rank(places[:, given["chosen"]].any(axis=1)),
+        "cold_top": (history.answered.count(ranked[:1], question.at) <= COLD).any(),
         "cold": cold.sum(),
         "cold_found": places[:DEPTH, cold].sum(),
         "timely_ap": average_precision(places @ timely, 2 * len(responders)),
