@@ -30,13 +30,13 @@ class Regression:
     def __init__(
         self, inputs: Inputs, scales: dict[str, Array], targets: Array, weights: Array, offsets: Array
     ) -> None:
-        self._scales = scales
+        self._is_used = {name: (scale > 0).astype(np.float32) for name, scale in scales.items()}
         self._centre = inputs.facts.mean(axis=0)
-        used = {name: np.flatnonzero(scale) for name, scale in scales.items()}
-        blocks = {
-            name: unit_rows(inputs.ngrams[name][:, columns]).multiply(scales[name][columns])
-            for name, columns in used.items()
-        }
+        used = {name: np.flatnonzero(scale > 0) for name, scale in scales.items()}
+        blocks: dict[str, Array | Matrix] = {}
+        for name, columns in used.items():
+            blocks[name] = block = unit_rows(inputs.ngrams[name][:, columns])
+            block.data *= scales[name][columns][block.indices]
         blocks["kinds"] = inputs.kinds
         blocks["facts"] = inputs.facts - self._centre
         blocks["intercept"] = np.full((len(targets), 1), _INTERCEPT_SCALE)
@@ -51,7 +51,7 @@ class Regression:
     def parts(self, inputs: Inputs) -> pd.DataFrame:
         """What each source adds to each question's log-odds."""
         added = {
-            name: block @ self.coefficients[name] / np.sqrt(np.maximum(block @ np.sign(self._scales[name]), 1))
+            name: block @ self.coefficients[name] / np.sqrt(np.maximum(block @ self._is_used[name], 1))
             for name, block in inputs.ngrams.items()
         }
         columns = {
@@ -84,10 +84,10 @@ def _scales(inputs: Inputs, labels: Array) -> dict[str, Array]:
     share = labels.mean()
     scales = {}
     for name, block in inputs.ngrams.items():
-        yes = np.bincount(block[labels].indices, minlength=COLUMNS)
-        no = np.bincount(block[~labels].indices, minlength=COLUMNS)
-        used = np.flatnonzero(yes + no >= 2)
-        unevenness = np.abs(np.log((yes[used] / share + 6) / (no[used] / (1 - share) + 6)))
+        uses = np.ones(len(labels), np.float32) @ block
+        used = np.flatnonzero(uses >= 2)
+        yes = (labels.astype(np.float32) @ block)[used]
+        unevenness = np.abs(np.log((yes / share + 6) / ((uses[used] - yes) / (1 - share) + 6)))
         scales[name] = np.zeros(COLUMNS, np.float32)
         scales[name][used] = _NGRAM_WEIGHTS[name] * (0.5 + unevenness)
     return scales
@@ -132,14 +132,15 @@ class Model:
         rows = self._inputs.take(np.concatenate([known, anchors])).with_examples(example_inputs)
         kind = np.repeat(["label", "anchor", "example"], [len(known), len(anchors), len(example_labels)])
         # The unlabelled rows aim at the scores that they have, so only the labels push.
-        targets = expit(start.log_odds(rows) + logit(USUAL_SHARE))
+        at_start = start.log_odds(rows)
+        targets = expit(at_start + logit(USUAL_SHARE))
         targets[kind == "label"] = labels
         targets[kind == "anchor"] *= keeping / (keeping + presuming)
         weights = np.full(len(kind), label_weight)
         weights[kind == "anchor"] = keeping + presuming
         weights[kind == "example"] = 1 / (1 + len(known) / 50)
         start_weight = 1 / (1 + (len(known) / 300) ** 2)
-        offsets = start_weight * start.log_odds(rows) + logit(USUAL_SHARE)
+        offsets = start_weight * at_start + logit(USUAL_SHARE)
         scales = _scales(rows, np.concatenate([labels, np.zeros(len(anchors), bool), example_labels]))
         self._stages = [(start, start_weight), (Regression(rows, scales, targets, weights, offsets), 1.0)]
 

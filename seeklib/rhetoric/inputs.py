@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from seeklib.corpus.patterns import having
 from seeklib.history.ties import seconds
 from seeklib.numerics.arrays import Array, Matrix
 from seeklib.rhetoric.context import Questions
@@ -15,8 +16,9 @@ from seeklib.text.ngrams import COLUMNS, character_ngrams, spaced, word_ngrams
 _OPENS_A_QUESTION = (
     r"(?i)(?:\w+,? )?(?:what|who|where|when|which|how|why|is|are|do|does|did|can|could|should|would|will)\b"
 )
+_NO_LETTER = r"[^\pL\pN_]"
 _KINDS_OF_WORD = (
-    r"\w+n['’]t|not|no|never|nothing|nobody",
+    r"\pL+n['’]t|not|no|never|nothing|nobody",
     "really|even|ever|possibly|earth|hell|heck|seriously|honestly|surely|actually|supposed|anyway|just|simply",
     "why|how (?:can|could|come|dare|many|much|long)",
     "what|who|where|when|which|how|why",
@@ -97,5 +99,5 @@ def _inputs(texts: pd.Series, context: dict[str, Matrix], facts: Array) -> Input
     gists = gist(texts)
     phrasing = spaced(gists)
     ngrams = {"words": word_ngrams(phrasing, 3), "characters": character_ngrams(phrasing, 2, 5)}
-    kinds = [gists.str.contains(rf"(?i)\b(?:{words})\b") for words in _KINDS_OF_WORD]
+    kinds = [having(gists, rf"(?i)(?:^|{_NO_LETTER})(?:{words})(?:$|{_NO_LETTER})") for words in _KINDS_OF_WORD]
     return Inputs(ngrams | context, 0.4 * np.column_stack([*kinds, gists.str.match(_OPENS_A_QUESTION)]), facts)
