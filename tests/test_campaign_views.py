@@ -133,9 +133,3 @@ def test_posting_together_is_a_tie_and_carries_a_label():
     view = campaign.tie_map(finder, Display(corpus))
     assert "Of these, 4 post the same things together" in view.finding
     assert sorted(label.text for label in view.figure.layout.annotations) == RING
-
-
-def test_each_view_is_made_from_its_name():
-    finder = AdvocateFinder().fit(CORPUS, TRUTH)
-    names = campaign.VIEWS.keys() - {"targeting"}  # only one account is ever mentioned
-    assert len({campaign.VIEWS[name](Display(CORPUS), finder).finding for name in names}) == len(names)

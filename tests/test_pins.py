@@ -10,7 +10,8 @@ import pytest
 from seeklib import Corpus, report
 from seeklib.analysis import Analysis
 from seeklib.report.pinboard import Pinboard
-from seeklib.report.pins import VIEWS, Pin, is_outdated, rebuild
+from seeklib.report.pins import Pin, is_outdated, rebuild
+from seeklib.report.pins import views as all_views
 from seeklib.report.withholding import WITHHELD, own_words
 from seeklib.ui import show
 from seeklib.ui.composing import OUTDATED
@@ -81,7 +82,7 @@ def test_every_pin_on_every_page_gives_the_page_s_finding_and_prints_no_name_or_
             offered.clear()
     views = {pin.view for pin in pins.values()}
     for prefix in ("route: ", "foci: ", "experts: ", "advocates: ", "rhetorical: "):
-        assert {name for name in VIEWS if name.startswith(prefix)} <= views
+        assert {name for name, _ in all_views() if name.startswith(prefix)} <= views
     assert {"changes", "matches", "post", "profile", "camps", "open questions", "evaluate: scores"} <= views
 
     Pinboard(analysis).set_pins(list(pins.values()))

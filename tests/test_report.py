@@ -104,8 +104,8 @@ def test_the_open_questions_are_those_of_the_inbox(named):
 
 
 def test_the_fixed_sections_name_and_quote_nobody(named):
-    page = built(named, sections=list(report.SECTIONS))
-    assert found("<h2>(.*?)<", page) == ["Main findings", *report.SECTIONS]
+    page = built(named, sections=list(starts.SECTIONS))
+    assert found("<h2>(.*?)<", page) == ["Main findings", *starts.SECTIONS]
     assert "Whom to ask" in page and not re.findall(PRIVATE, page)
     with pytest.raises(SeeklibError, match="Community health"):
         built(named, sections=["Health"])
@@ -153,7 +153,7 @@ def test_tags_that_are_always_about_bring_no_briefing():
 def test_a_start_leaves_out_what_is_empty_but_a_pin_is_mentioned():
     corpus = Corpus(planted.posts(("1", "ann", 0, "Hello"), ("2", "bob", 9, "Hello?")))
     assert found("<h2>(.*?)<", built(corpus)) == ["Main findings", "What changed", "Who carries the load"]
-    assert found("<h2>(.*?)<", built(corpus, sections=list(report.SECTIONS))) == ["Main findings", "Community health"]
+    assert found("<h2>(.*?)<", built(corpus, sections=list(starts.SECTIONS))) == ["Main findings", "Community health"]
     page = built(corpus, pins=[Pin("profile", {"author": "zqid9x"}, note="Our founder")])
     assert "“profile” cannot be made" in page and "Our founder" in page and "zqid" not in page
 

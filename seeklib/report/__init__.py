@@ -2,72 +2,13 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
-from seeklib import __version__
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
-from seeklib.base.phrases import counted, listed
-from seeklib.base.progress import Progress, silent, track
-from seeklib.report import briefing, document, evidence, starts
-from seeklib.report.document import Finding
+from seeklib.base.phrases import listed
+from seeklib.base.progress import Progress, silent
 from seeklib.report.pinboard import Pinboard
-from seeklib.report.pins import Pin, as_shown, is_outdated, rebuild
-from seeklib.report.starts import SECTIONS
-from seeklib.report.subjects.classified import Advocacy
+from seeklib.report.pins import Pin
 from seeklib.report.withholding import own_words
-from seeklib.views import View, overview
-from seeklib.views.display import Display
-
-
-def _finding(analysis: Analysis, display: Display, pin: Pin) -> Finding:
-    view = rebuild(analysis, display, pin)
-    return Finding(as_shown(pin, display), view, evidence.unfolded(display, pin.view, view), is_outdated(pin, view))
-
-
-def _missing(display: Display, pin: Pin, error: SeeklibError) -> Finding:
-    cause = "" if display.hidden else f" {error}"  # a message can hold an id
-    view = View(f"The pinned view “{pin.view}” cannot be made from this data.{cause}")
-    return Finding(as_shown(pin, display), view, is_missing=True)
-
-
-def _remarks(display: Display, findings: Sequence[Finding]) -> str:
-    on_campaigns = any(finding.pin.view in ("campaign in full", "timeline of campaigns") for finding in findings)
-    remarks = [overview.description(display.corpus, ("account", "accounts") if on_campaigns else ("person", "people"))]
-    if display.corpus.synthetic:
-        remarks.append("This data is synthetic: no real person is in it.")
-    if display.hidden:
-        remarks.append("People’s names are replaced by made-up ones, and no post is quoted.")
-    if on_campaigns:
-        remarks.append(briefing.MEANING)
-    if any(finding.pin.view.startswith(Advocacy.PREFIX) for finding in findings):
-        remarks.append("An advocate is an account that works for a campaign; a labelled one has been marked as such.")
-    return " ".join(remarks)
-
-
-def _digest(labels: pd.DataFrame) -> int:
-    return int(pd.util.hash_pandas_object(labels[["id", "label"]], index=False).sum())
-
-
-def _provenance(analysis: Analysis, display: Display) -> str:
-    scope = analysis.campaign
-    facts = {
-        "Fingerprint of the data": analysis.corpus.digest,
-        "Data up to": f"{analysis.corpus.now:%Y-%m-%d %H:%M} UTC",
-        "Settings": "; ".join(f"{method}: {settings}" for method, settings in analysis.settings.items() if settings)
-        or "Defaults",
-        "Campaign": scope.terms
-        and f"{display.words(scope.name)}, {scope.since or 'from the start'} to {scope.until or 'the end'}",
-        **{
-            f"Labels ({table})": f"{len(labels):,} (fingerprint {_digest(labels):x})"
-            for table in ("advocates", "rhetorical")
-            if len(labels := analysis.labels(table))
-        },
-        "Excluded from suggestions": analysis.excluded and counted(len(analysis.excluded), "person", "people"),
-        "Names": "Pseudonyms" if display.hidden else "Real",
-        "Made with": f"seeklib {__version__}",
-    }
-    return " · ".join(f"{name}: {value}" for name, value in facts.items() if value)
 
 
 def build(
@@ -78,17 +19,19 @@ def build(
     pins: Sequence[Pin] | None = None,
     title: str = "",
 ) -> str:
-    """The HTML of a report on these `pins`, these of the `SECTIONS`, the stored pins or the start that fits.
+    """The HTML of a report on these `pins`, these `starts.SECTIONS`, the stored pins or the start that fits.
 
     Unless `real_names`, nobody is named and no post is quoted. What the data cannot fill is left out of a start or a
     section, but one of `pins` is mentioned.
 
+    >>> import pandas as pd
     >>> from seeklib import Corpus
     >>> corpus = Corpus(pd.DataFrame({"author_id": ["ann", "bob"], "created_at": "2024-01-01", "text": "Hello"}))
     >>> "<h1>Our week</h1>" in build(Analysis(corpus), pins=[Pin("writers")], title="Our week")
     True
     """
-    corpus = analysis.corpus
+    from seeklib.report import starts, writing  # they import most views, and every page imports this package
+
     display = analysis.display_for(pseudonyms=not real_names)
     kind = "Community report" if sections is not None else "Report"
     if pins is None and sections is None:
@@ -98,20 +41,12 @@ def build(
     if pins:
         wanted = list(pins)
     elif sections is not None:
-        if not set(sections) <= set(SECTIONS):
-            raise SeeklibError(f"The sections are {listed([repr(name) for name in SECTIONS])}.")
-        wanted = [pin for name in sections for pin in SECTIONS[name](analysis, name)]
+        if not set(sections) <= set(starts.SECTIONS):
+            raise SeeklibError(f"The sections are {listed([repr(name) for name in starts.SECTIONS])}.")
+        wanted = [pin for name in sections for pin in starts.SECTIONS[name](analysis, name)]
     else:
         kind = starts.chosen(analysis)
         wanted = starts.STARTS[kind](analysis)
-    findings = []
-    for pin in track(wanted, progress, "Writing the report"):
-        try:
-            findings.append(_finding(analysis, display, pin))
-        except SeeklibError as error:
-            if pins:
-                findings.append(_missing(display, pin, error))
     if real_names:
-        kind += f": {corpus.name}"  # a file can be called after a person
-    title = own_words(display, title) or kind
-    return document.render(title, _remarks(display, findings), findings, _provenance(analysis, display))
+        kind += f": {analysis.corpus.name}"  # a file can be called after a person
+    return writing.written(analysis, display, wanted, own_words(display, title) or kind, bool(pins), progress)

@@ -9,11 +9,11 @@ from string import Template
 
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from seeklib.report.evidence import rows_html
 from seeklib.report.pins import Pin
-from seeklib.views import TABLE_STYLE, View
+from seeklib.views import TABLE_STYLE, View, table_html
 
 FEWEST_LEADING = 3
 MOST_LEADING = 5
@@ -54,21 +54,23 @@ def _tagged(tag: str, kind: str, text: str) -> str:
 
 
 def _chart(figure: go.Figure) -> str:
-    figure = go.Figure(figure).update_layout(template=_TEMPLATE, width=None)
-    for trace in figure.data:
-        if "customdata" not in str(trace["hovertemplate"]):  # only the pages follow clicks, and it can number people
-            trace.customdata = None
+    plain = figure.to_dict()  # a copy of the figure would be validated all over again
+    plain["layout"]["template"] = _TEMPLATE
+    plain["layout"].pop("width", None)
+    for trace in plain["data"]:
+        if "customdata" not in str(trace.get("hovertemplate")):  # only pages follow clicks, and it can number people
+            trace.pop("customdata", None)
     height = int(figure.layout.height or 400)
     # Plotly's JSON has every "<" escaped, so no text can close the element.
-    data = f'<script type="application/json">{figure.to_json()}</script>'
+    data = f'<script type="application/json">{to_json_plotly(plain)}</script>'
     return f'<div class="chart" style="--height:{height}px"></div>{data}'
 
 
 def _table(table: pd.DataFrame) -> str:
     if len(table) <= LONGEST_TABLE:
-        return rows_html(table)
-    rest = f"<details><summary>The other rows</summary>{rows_html(table.iloc[10:])}</details>"
-    return rows_html(table.head(10)) + _tagged("p", "aside", f"The first 10 of {len(table):,} rows.") + rest
+        return table_html(table)
+    rest = f"<details><summary>The other rows</summary>{table_html(table.iloc[10:])}</details>"
+    return table_html(table.head(10)) + _tagged("p", "aside", f"The first 10 of {len(table):,} rows.") + rest
 
 
 def _article(finding: Finding, number: int) -> str:

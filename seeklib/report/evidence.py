@@ -52,12 +52,6 @@ def unfolded(display: Display, name: str, view: View) -> str:
     return f"<details><summary>How this was counted</summary>{''.join(parts)}</details>"
 
 
-def rows_html(table: pd.DataFrame) -> str:
-    """As `table_html`, with commas in large counts."""
-    counts = table.select_dtypes("integer")
-    return table_html(table.assign(**{name: counts[name].map("{:,}".format, "ignore") for name in counts}))
-
-
 def _paragraph(text: str) -> str:
     return f"<p>{html.escape(text)}</p>"
 
@@ -78,7 +72,7 @@ def _rows(display: Display, behind: Search) -> list[str]:
         others = {"Who": counted(len(rest), "other"), "Posts": rest.Posts.sum(), "Reposts": rest.Reposts.sum()}
         table = pd.concat([table, pd.DataFrame([others])])
     opening = f"Behind this: {counted(len(rows), 'post')}{during(display, behind.period)}, here by author."
-    parts = [_paragraph(opening), rows_html(table if found.is_repost.any() else table.drop(columns="Reposts"))]
+    parts = [_paragraph(opening), table_html(table if found.is_repost.any() else table.drop(columns="Reposts"))]
     if not display.hidden:
         step = -(-len(rows) // ROWS_LISTED)
         quoted = display.posts(rows[::step], 280).drop(columns="In reply to", errors="ignore")

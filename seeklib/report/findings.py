@@ -1,4 +1,4 @@
-"""The views that the two starts need beyond those of the pages, by name."""
+"""The views that the community review needs beyond those of the pages, by name."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,7 +13,6 @@ from seeklib.community import inbox, people
 from seeklib.community.period import ALL_TIME, Period
 from seeklib.community.search import Search, matching_rows
 from seeklib.community.trends import latest
-from seeklib.report import briefing
 from seeklib.report.subjects.answering import Triage
 from seeklib.views import View, overview, posts
 from seeklib.views import people as people_views
@@ -159,5 +158,4 @@ VIEWS: dict[str, Callable[[Analysis, Display, Settings], View]] = {
     "next steps": next_steps,
     "limits of the review": limits,
     **{f"test of {task}": partial(_tested, task) for task in CHECKS},
-    **briefing.VIEWS,
 }

@@ -3,35 +3,39 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pkgutil import resolve_name
 
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
-from seeklib.report import findings, withholding
-from seeklib.report.subjects import Subject, answering, classified, exploring, questions, tested
+from seeklib.report import withholding
+from seeklib.report.subjects import Subject
 from seeklib.views import View
 from seeklib.views.display import Display
 
-_SUBJECTS: tuple[type[Subject], ...] = (
-    exploring.Browsed,
-    exploring.Discovered,
-    questions.Routed,
-    questions.Circled,
-    answering.Triage,
-    answering.Expert,
-    classified.Advocacy,
-    classified.Rhetoric,
-    tested.Tested,
+_HOMES = (
+    "subjects.exploring:Browsed",
+    "subjects.exploring:Discovered",
+    "briefing:VIEWS",
+    "subjects.classified:Advocacy",
+    "subjects.classified:Rhetoric",
+    "findings:VIEWS",
+    "subjects.answering:Triage",
+    "subjects.answering:Expert",
+    "subjects.questions:Routed",
+    "subjects.questions:Circled",
+    "subjects.tested:Tested",
 )
+"""Each is a `Subject`, or views by name."""
 _ONLY_ON_A_PAGE = r"\b(Click|A name leads) [^.]*\. ?"
 _PEOPLE_SETTINGS = ("author", "contact", "asker", "person", "account")
 
 
 @dataclass(frozen=True)
 class Pin:
-    """The `view` of this name in `VIEWS`, with its `settings`. The analyst's `headline` replaces its finding.
+    """The `view` of this name in `views()`, with its `settings`. The analyst's `headline` replaces its finding.
 
     `numbers` has the `fingerprint` of the view, with real names and without, from when the headline was written.
     """
@@ -67,10 +71,14 @@ def _scoped(kind: type[Subject], name: str, analysis: Analysis, display: Display
     return replace(view, finding=finding, reading=reading.strip())
 
 
-VIEWS: dict[str, Callable[[Analysis, Display, Mapping[str, str]], View]] = {
-    **{kind.PREFIX + name: partial(_scoped, kind, name) for kind in _SUBJECTS for name in kind.VIEWS},
-    **findings.VIEWS,
-}
+def views() -> Iterator[tuple[str, Callable[[Analysis, Display, Mapping[str, str]], View]]]:
+    """The name and the maker of each view that can be pinned. A module is imported only once it is reached."""
+    for path in _HOMES:
+        home = resolve_name(f"seeklib.report.{path}")
+        if isinstance(home, dict):
+            yield from home.items()
+        else:
+            yield from ((home.PREFIX + name, partial(_scoped, home, name)) for name in home.VIEWS)
 
 
 def rebuild(analysis: Analysis, display: Display, pin: Pin) -> View:
@@ -84,11 +92,12 @@ def rebuild(analysis: Analysis, display: Display, pin: Pin) -> View:
     >>> rebuild(analysis, analysis.display_for(pseudonyms=False), Pin("matches", {"query": "hi"})).finding
     'Posts with “hi”: 2 posts by 2 people.'
     """
-    if pin.view not in VIEWS:
+    make = next((make for name, make in views() if name == pin.view), None)
+    if make is None:
         raise SeeklibError(f"There is no view called '{pin.view}'.")
     merged = analysis.decisions.merged if analysis.decisions else {}
     people = {name: merged.get(who, who) for name, who in pin.settings.items() if name in _PEOPLE_SETTINGS}
-    view = VIEWS[pin.view](analysis, withholding.unquoted(display), {**pin.settings, **people})
+    view = make(analysis, withholding.unquoted(display), {**pin.settings, **people})
     return view if view.table is None else replace(view, table=withholding.without_withheld(view.table))
 
 

@@ -16,9 +16,8 @@ from seeklib.report.pins import Pin
 from seeklib.report.subjects import Subject
 from seeklib.ui import navigation, show
 from seeklib.ui.frame import Visit
-from seeklib.views import traced
+from seeklib.views import table_html, traced
 from seeklib.views.catalogue import VIEWS
-from seeklib.views.reading import linked_table
 from seeklib.views.traced import Target, Traced
 
 MOST_IN_AN_ADDRESS = 100
@@ -149,7 +148,7 @@ def table_with_downloads(visit: Visit, shown: Traced, name: str) -> None:
 def table(visit: Visit, shown: Traced) -> None:
     """Only the table of a view."""
     addresses = {column: list(map(partial(href, visit), targets)) for column, targets in shown.links.items()}
-    st.html(linked_table(shown.table, addresses))
+    st.html(table_html(shown.table, addresses))
 
 
 def side_by_side(visit: Visit, search: Search, *names: str) -> None:

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from seeklib.community.search import PERIOD_SETTINGS
+from seeklib.ui import show
 from seeklib.views.reading import STYLE
 
 GROUPS = {
@@ -77,6 +78,7 @@ def link(page: str, label: str | None = None) -> None:
 
 
 def go_to(page: str) -> None:
+    show.reset_tabs()
     st.switch_page(PAGES[page][0], query_params=kept(("data", *PERIOD_SETTINGS)))
 
 

@@ -1,8 +1,10 @@
 """Results as figures, tables and plain sentences. The pages and the report show the same ones."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, GREY = (
 )  # fmt: skip
 COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW)
 LOG = {"type": "log", "dtick": 1}
+_LONGEST_UNWRAPPED = 20
 
 
 @dataclass(frozen=True)
@@ -86,28 +89,34 @@ def link_html(url: object, before: str = "") -> str:
     return link if str(url).startswith(("https://", "http://")) else ""
 
 
-def table_html(table: pd.DataFrame) -> str:
-    """Escaped. Only a column called Link holds links, and only to the web."""
-
-    def cell(name: str, value: Any) -> str:
-        text = "" if pd.isna(value) else f"{value:,.2f}" if isinstance(value, float) else str(value)
-        if name == "Link":
-            return f"<td>{link_html(text)}</td>"
-        return cell_html(text, html.escape(text))
-
-    return rows_html(table.columns, (map(cell, table.columns, row) for row in table.itertuples(index=False)))
+def anchor(text: str, address: str) -> str:
+    """`text`, escaped, as a link if there is an address."""
+    return f'<a href="{html.escape(address)}">{html.escape(text)}</a>' if address else html.escape(text)
 
 
-def cell_html(text: str, markup: str) -> str:
-    """A cell that shows `text` as this `markup`. A short one does not wrap."""
-    return f"<td{' class=brief' if len(text) <= 20 else ''}>{markup}</td>"
+def table_html(table: pd.DataFrame, addresses: Mapping[str, Sequence[str]] | None = None) -> str:
+    """Escaped. `addresses` has one for each row of some columns, and a column called Link may lead to the web."""
 
+    def cell(name: str, value: Any, address: str) -> str:
+        text = _cell_text(value)
+        markup = link_html(text) if name == "Link" else anchor(text, address)
+        return f"<td{' class=brief' if len(text) <= _LONGEST_UNWRAPPED else ''}>{markup}</td>"
 
-def rows_html(names: Iterable[object], rows: Iterable[Iterable[str]]) -> str:
-    """A table with these column `names`, from rows of cells that are HTML already."""
-    head = "".join(f"<th>{html.escape(str(name))}</th>" for name in names)
-    body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
+    columns = [
+        map(partial(cell, name), column, chain((addresses or {}).get(name, []), repeat("")))
+        for name, column in table.items()
+    ]
+    head = "".join(f"<th>{html.escape(str(name))}</th>" for name in table.columns)
+    body = "".join(f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
     return f'<div class="rows"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+
+
+def _cell_text(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    if pd.api.types.is_integer(value):
+        return f"{value:,}"
+    return f"{value:,.2f}" if pd.api.types.is_float(value) else str(value)
 
 
 TABLE_STYLE = """

@@ -101,7 +101,7 @@ class Display:
 
     def quote(self, text: str, most: int = 400) -> str:
         """A post or a note, shortened. Under pseudonyms, names and links in it are replaced."""
-        text = " ".join(re.sub(r"(?<=\w) *\n", " – ", text.strip()).split())
+        text = " ".join(re.sub(r"\A([^\n]*\w) *\n", r"\1 – ", text.strip()).split())
         text = self.disguised(text[: 2 * most])
         return text if len(text) <= most else text[: most - 1] + "…"
 

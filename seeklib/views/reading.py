@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable
-from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -14,12 +13,13 @@ from seeklib.community.period import has_dates_only
 from seeklib.community.search import Search, number_or_nobody, post_table, thread_starts
 from seeklib.corpus import Corpus
 from seeklib.numerics.arrays import Array
-from seeklib.views import cell_html, link_html, rows_html
+from seeklib.views import anchor, link_html, table_html
 from seeklib.views.display import Display
 from seeklib.views.traced import Target
 
 Href = Callable[[Target], str]
 """The address of a target, or "" for no link."""
+linked_table = table_html
 STYLE = """
 .post { padding: .6em 0 .6em .8em; border-bottom: 1px solid #8883; border-left: 3px solid transparent }
 .post.chosen { border-left-color: #E69F00 }
@@ -32,22 +32,6 @@ STYLE = """
 .post a, .rows a { color: light-dark(#0067A3, #6CB8EC); text-decoration: none }
 .post a:hover, .rows a:hover { text-decoration: underline }
 """
-
-
-def anchor(text: str, address: str) -> str:
-    """`text`, escaped, as a link if there is an address."""
-    return f'<a href="{html.escape(address)}">{html.escape(text)}</a>' if address else html.escape(text)
-
-
-def linked_table(table: pd.DataFrame, addresses: dict[str, list[str]]) -> str:
-    """As `table_html`, with an address for each row of some columns."""
-
-    def cell(value: str | int, address: str) -> str:
-        text = value if isinstance(value, str) else f"{value:,}"
-        return cell_html(text, anchor(text, address))
-
-    columns = [map(cell, column, chain(addresses.get(name, []), repeat(""))) for name, column in table.items()]
-    return rows_html(table.columns, zip(*columns, strict=True))
 
 
 def posts_html(display: Display, rows: Array, href: Href, query: str = "", opened: int | None = None) -> str:

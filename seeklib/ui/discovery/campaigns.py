@@ -14,8 +14,8 @@ from seeklib.base.phrases import counted
 from seeklib.ui import filters, links, navigation, reader, renaming, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit
+from seeklib.views import anchor
 from seeklib.views.discovery import cards
-from seeklib.views.reading import anchor
 from seeklib.workspace import names
 
 CARDS_A_PAGE = 6

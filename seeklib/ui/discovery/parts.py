@@ -14,10 +14,9 @@ from seeklib.corpus.posts import positions
 from seeklib.report.pins import Pin
 from seeklib.ui import filters, links, navigation, reader, show
 from seeklib.ui.frame import Visit
-from seeklib.views import posts
+from seeklib.views import posts, table_html
 from seeklib.views.discovery import cards
 from seeklib.views.discovery.catalogue import OF_ALL, VIEWS, settings_of
-from seeklib.views.reading import linked_table
 from seeklib.views.strategies import dot_of
 from seeklib.views.traced import Target, Traced
 from seeklib.workspace import names
@@ -115,7 +114,7 @@ def _table(shown: Traced, name: str, pin: Pin, addresses: dict[str, list[str]], 
     assert shown.table is not None
     show.finding(shown.finding, pin)
     part = reader.paged(shown.table, size, name)
-    st.html(linked_table(shown.table.iloc[part], {key: column[part] for key, column in addresses.items()}))
+    st.html(table_html(shown.table.iloc[part], {key: column[part] for key, column in addresses.items()}))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show.aside(shown.reading)
         show.downloads(shown.table, name)
