@@ -11,9 +11,9 @@ from seeklib.base.progress import Progress, track
 from seeklib.numerics.adam import Adam
 from seeklib.numerics.arrays import Array
 
-EPOCHS = 8
+EPOCHS = 5
 BATCH = 64
-RATE = 4e-3
+RATE = 6e-3
 DECAY = 0.6
 
 
