@@ -2,6 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
 from seeklib.numerics.arrays import Matrix
 from seeklib.views.network import Network, spring_places
@@ -16,8 +17,8 @@ def crowd():
 
 
 def test_thirty_groups_look_different_and_lit_ones_share_no_colour():
-    dots = Network(crowd(), groups=GROUPS).view("").figure.data
-    assert len({(trace.marker.color, trace.marker.symbol) for trace in dots}) == 30
+    (dots,) = go.Figure(Network(crowd(), groups=GROUPS).view("").figure.to_dict()).data  # as Plotly checks them
+    assert len(set(zip(dots.marker.color, dots.marker.symbol, strict=True))) == 30
     for lit in ([0, 12, 24], range(30)):
         colours = Network(crowd(), groups=GROUPS, lit=lit).colours
         assert len({colours[group] for group in lit}) == len(lit)
@@ -30,7 +31,7 @@ def test_the_heaviest_are_named_as_text_without_overlap_and_clicks_give_the_inde
     assert len(labels) == 40
     centres = [(label.x * 450 + label.xshift, label.y * 405 + label.yshift) for label in labels]
     assert all(abs(a[0] - b[0]) > 36 or abs(a[1] - b[1]) > 15 for a, b in combinations(centres, 2))
-    assert figure.data[0].customdata == tuple(range(1000, 1300))
+    assert list(figure.data[0].customdata) == list(range(1000, 1300))
 
 
 def test_it_says_when_ties_are_left_out_and_keeps_the_strongest():

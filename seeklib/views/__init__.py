@@ -18,6 +18,8 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, GREY = (
 COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW)
 LOG = {"type": "log", "dtick": 1}
 _LONGEST_UNWRAPPED = 20
+Trace = dict[str, Any]
+"""A Plotly trace: a scatter, unless it has a `type`."""
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,19 @@ def safe(texts: Iterable[object]) -> list[str]:
     return [html.escape(str(text), quote=False) for text in texts]
 
 
-def chart(traces: list[Any], x: str = "", y: str = "", height: int = 300, **layout: Any) -> go.Figure:
+def chart(
+    traces: list[Any], x: str = "", y: str = "", height: int = 300, checked: bool = True, **layout: Any
+) -> go.Figure:
+    """Plotly's checks take longer than the rest of a page. Without them, traces and layout can use no shorthand."""
     axes = {
-        f"{name}axis": {"title": title, "automargin": True} | layout.pop(f"{name}axis", {})
+        f"{name}axis": {"title": {"text": title}, "automargin": True} | layout.pop(f"{name}axis", {})
         for name, title in (("x", x), ("y", y))
     }
     legend = {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom", "traceorder": "normal"}
     margin = {"l": 10, "r": 10, "t": 24, "b": 10}
     # The page and the report each bring their own template.
-    return go.Figure(traces, {"height": height, "margin": margin, "legend": legend, "template": "none"} | axes | layout)
+    usual = {"height": height, "margin": margin, "legend": legend, "template": {"data": {"scatter": [{}]}}}
+    return go.Figure(traces, usual | axes | layout, _validate=checked)
 
 
 def rows_chart(traces: list[Any], labels: Iterable[object], x: str, **layout: Any) -> go.Figure:

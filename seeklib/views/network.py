@@ -1,17 +1,17 @@
 """The one picture of a network: named dots in coloured groups, over their ties."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from scipy import sparse
 
 from seeklib.numerics.arrays import Array, Matrix
-from seeklib.views import BLUE, COLOURS, GREY, View, chart, safe
+from seeklib.views import BLUE, COLOURS, GREY, Trace, View, chart, safe
 
 _PALETTE = (*COLOURS, "#9467BD", "#A9744F", "#8DB600", "#E7298A", "#2EC4C4")
 _MOST_GROUP_NAMES = 14
@@ -70,6 +70,7 @@ class Network:
         nodes = self.nodes.assign(**{name: value for name, value in defaults.items() if name not in self.nodes})
         usual = np.clip(150 / max(len(nodes), 1) ** 0.5, 5, 15)
         self.nodes = nodes.assign(size=usual * (0.7 + 0.7 * np.sqrt(nodes.weight / max(nodes.weight.max(), 1e-9))))
+        self._nodes = list(self.nodes.fillna({"badge": ""}).itertuples())
         self.colours = {group: _PALETTE[place % len(_PALETTE)] for place, group in enumerate(self.groups)}
         self._symbols = {group: list(_SYMBOLS)[place % len(_SYMBOLS)] for place, group in enumerate(self.groups)}
         taken: set[str] = set()
@@ -78,18 +79,20 @@ class Network:
             self.colours[group] = next(colour for colour in spare if colour not in taken)
             taken.add(self.colours[group])
 
-    def view(self, finding: str, reading: str = "", **layout: Any) -> View:
-        """The picture. Its `reading` ends by saying so if ties were left out."""
+    def view(self, finding: str, reading: str = "", beneath: Sequence[Trace] = (), **layout: Any) -> View:
+        """The picture, over the traces `beneath`. Its `reading` ends by saying so if ties were left out."""
         lines, left_out = self._lines()
-        is_grouped = self.nodes.group.isin(list(self.groups))
-        dots = [self._dots(self.nodes[~is_grouped], None)]
-        dots += [self._dots(self.nodes[self.nodes.group.isin([group])], group) for group in self.groups]
-        traces = [*lines, *dots, self._rings()]
-        axes = {f"{axis}axis": {"visible": False, "range": self._range(axis)} for axis in "xy"}
+        if self.legend:
+            dots = [self._dots([node for node in self._nodes if node.group not in self.groups])]
+            dots += [self._dots(self._members(group), name) for group, name in self.groups.items()]
+        else:
+            dots = [self._dots(self._nodes)]  # a browser pays for each trace
+        traces = [*beneath, *lines, *dots, self._rings()]
+        axes = {f"{axis}axis": {"visible": False, "automargin": False, "range": self._range(axis)} for axis in "xy"}
         layout = axes | {"showlegend": self.legend, "dragmode": "pan", "annotations": self._labels()} | layout
         if self.legend:
             layout["legend"] = {"orientation": "v", "x": 1, "y": 0.5, "itemsizing": "constant", "traceorder": "normal"}
-        figure = chart([trace for trace in traces if len(trace.x)], "", "", self.height, **layout)
+        figure = chart([trace for trace in traces if len(trace["x"])], "", "", self.height, checked=False, **layout)
         return View(finding, figure, reading=f"{reading} {left_out}".strip())
 
     def _range(self, axis: str) -> tuple[float, float]:
@@ -97,7 +100,7 @@ class Network:
         margin = 0.1 * (values.max() - values.min()) or 1
         return values.min() - margin, values.max() + margin
 
-    def _lines(self) -> tuple[list[go.Scatter], str]:
+    def _lines(self) -> tuple[list[Trace], str]:
         """The strongest ties, and of equal ones the shortest, since long ones would bury the picture."""
         if self.ties is None:
             return [], ""
@@ -114,7 +117,7 @@ class Network:
         for grade in np.unique(grades):
             x, y = ends[drawn[grades == grade]].reshape(-1, 2).T
             line = {"color": f"rgba(140,148,160,{opacity:.2f})", "width": 0.8 * grade**1.3}
-            lines.append(go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False))
+            lines.append({"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
         if len(drawn) == pairs.nnz:
             return lines, ""
         kind = "strongest" if pairs.data.min() < pairs.data.max() else "shortest"
@@ -123,73 +126,83 @@ class Network:
             left_out += ", and of equal ones the shortest"
         return lines, f"{left_out}."
 
-    def _dots(self, nodes: pd.DataFrame, group: Hashable) -> go.Scatter:
+    def _members(self, group: Hashable) -> list[Any]:
+        return [node for node in self._nodes if node.group == group]
+
+    def _colours(self, nodes: list[Any]) -> list[str]:
+        return [self.colours.get(node.group, GREY if self.groups else BLUE) for node in nodes]
+
+    def _dots(self, nodes: list[Any], name: str | None = None) -> Trace:
         marker = {
-            "color": self.colours.get(group, GREY if self.groups else BLUE),
-            "symbol": self._symbols.get(group, "circle"),
-            "size": nodes["size"].to_numpy(),
-            "opacity": 0.3 if len(self.lit) and group not in self.lit else 0.9,
+            "color": self._colours(nodes),
+            "symbol": [self._symbols.get(node.group, "circle") for node in nodes],
+            "size": [node.size for node in nodes],
+            "opacity": [0.3 if len(self.lit) and node.group not in self.lit else 0.9 for node in nodes],
             "line": {"width": 0},
         }
-        name = safe([_shortened(self.groups.get(group, ""))])[0]
-        return self._points(nodes, marker, mode="markers", name=name, showlegend=group in self.groups)
+        label = safe([_shortened(name or "")])[0]
+        return self._points(nodes, marker) | {"mode": "markers", "name": label, "showlegend": name is not None}
 
-    def _rings(self) -> go.Scatter:
-        nodes = self.nodes[self.nodes.highlighted]
-        ring = {"width": 3, "color": [self.colours.get(group, GREY if self.groups else BLUE) for group in nodes.group]}
-        marker = {"color": "#fff", "size": 18, "line": ring, "opacity": 1}
-        font = {"color": "#000", "size": 11}
-        return self._points(
-            nodes, marker, mode="markers+text", text=safe(nodes.badge.fillna("")), textfont=font, showlegend=False
-        )
+    def _rings(self) -> Trace:
+        nodes = [node for node in self._nodes if node.highlighted]
+        marker = {"color": "#fff", "size": 18, "line": {"width": 3, "color": self._colours(nodes)}, "opacity": 1}
+        badges = {"text": safe(node.badge for node in nodes), "textfont": {"color": "#000", "size": 11}}
+        return self._points(nodes, marker) | badges | {"mode": "markers+text", "showlegend": False}
 
-    def _points(self, nodes: pd.DataFrame, marker: dict[str, Any], **more: Any) -> go.Scatter:
-        parts = zip(nodes.name, [self.groups.get(group, "") for group in nodes.group], nodes.note, strict=True)
-        hover = ["<br>".join(safe(filter(None, lines))) for lines in parts]
-        steady = {"marker": {"opacity": marker["opacity"]}, "textfont": {"color": "#000"}}
-        points = go.Scatter(x=nodes.x, y=nodes.y, marker=marker, hovertext=hover, hoverinfo="text", unselected=steady)
-        return points.update(customdata=nodes.index.tolist(), **more)
+    def _points(self, nodes: list[Any], marker: dict[str, Any]) -> Trace:
+        lines = ((node.name, self.groups.get(node.group), node.note) for node in nodes)
+        return {
+            "x": [node.x for node in nodes],
+            "y": [node.y for node in nodes],
+            "marker": marker,
+            "customdata": [node.Index for node in nodes],
+            "hovertext": ["<br>".join(safe(filter(None, own))) for own in lines],
+            "hoverinfo": "text",
+            # A style for the selected dots alone keeps Plotly from dimming the others.
+            "selected": {"marker": {"opacity": 1}},
+            "unselected": {"textfont": {"color": "#000"}},
+        }
 
     def _labels(self) -> list[dict[str, Any]]:
         """In order of importance, each takes the clearest free side of its place, or is left to the hover."""
-        nodes = self.nodes.sort_values("weight", ascending=False, kind="stable")
-        board = _Board(
-            self._range("x"), self._range("y"), (self.width - (270 if self.legend else 20), self.height - 34), nodes
-        )
-        ringed = nodes[nodes.highlighted]
-        for node in ringed.itertuples():
+        nodes = sorted(self._nodes, key=lambda node: -node.weight)
+        size = self.width - (270 if self.legend else 20), self.height - 34
+        board = _Board(self._range("x"), self._range("y"), size, _places(nodes))
+        ringed = [node for node in nodes if node.highlighted]
+        for node in ringed:
             board.keep_free(node.x, node.y)
-        for node in ringed.itertuples():
+        for node in ringed:
             board.write(node.name, node.x, node.y, 12, "<b>{}</b>")
-        sizes = nodes.group.value_counts()
-        ranks = {
-            group: (group in self.lit, ringed.group.isin([group]).any(), sizes.get(group, 0)) for group in self.groups
-        }
+        sizes = Counter(node.group for node in nodes)
+        with_rings = {node.group for node in ringed}
+        ranks = {group: (group in self.lit, group in with_rings, sizes[group]) for group in self.groups}
         for group in sorted(ranks, key=ranks.__getitem__, reverse=True)[:_MOST_GROUP_NAMES]:
-            members = nodes[nodes.group.isin([group])]
-            if len(members) and not self.legend:
+            if sizes[group] and not self.legend:
                 colour = self.colours[group]
                 form = f'<span style="color:{colour}">{_SYMBOLS[self._symbols[group]]}</span> '
                 form += "<b>{}</b>" if group in self.lit or not len(self.lit) else "{}"
                 style = {"bordercolor": colour, "bgcolor": "rgba(255,255,255,0.88)", "font": {"color": "#222"}}
-                for x, y in self._places_for_a_name(members):
+                for x, y in self._places_for_a_name(_places(self._members(group))):
                     if board.write(self.groups[group], x, y, 14, form, 24, **style):
                         break
         enough = len(board.labels) + self.most_names
-        for node in nodes[~nodes.highlighted].head(4 * self.most_names).itertuples():
+        for node in [node for node in nodes if not node.highlighted][: 4 * self.most_names]:
             if len(board.labels) < enough:
                 board.write(node.name, node.x, node.y, node.size / 2 + 1)
         return board.labels
 
-    def _places_for_a_name(self, members: pd.DataFrame) -> list[tuple[float, float]]:
+    def _places_for_a_name(self, members: Array) -> list[tuple[float, float]]:
         """A group's middle and the edges of most of it. Groups that lie apart are named at an edge, to hide no dot."""
-        x = members.x.median()
-        y = members.y.median()
-        distances = np.hypot(members.x - x, members.y - y)
-        members = members[distances <= 3 * distances.median()]  # or a few strays would take the name with them
-        edges = [(x, members.y.quantile(share)) for share in (0.98, 0.02)]
-        edges += [(members.x.quantile(share), y) for share in (0.02, 0.98)]
+        x, y = np.median(members, axis=0)
+        distances = np.linalg.norm(members - (x, y), axis=1)
+        members = members[distances <= 3 * np.median(distances)]  # or a few strays would take the name with them
+        (left, bottom), (right, top) = np.quantile(members, (0.02, 0.98), axis=0)
+        edges = [(x, top), (x, bottom), (left, y), (right, y)]
         return [*edges, (x, y)] if self.lie_apart else [(x, y), *edges]
+
+
+def _places(nodes: list[Any]) -> Array:
+    return np.array([(node.x, node.y) for node in nodes], float).reshape(-1, 2)
 
 
 def _shortened(text: str) -> str:
@@ -200,17 +213,22 @@ class _Board:
     """Labels, and the boxes that they take up, in pixels."""
 
     def __init__(
-        self, across: tuple[float, float], up: tuple[float, float], size: tuple[int, int], nodes: pd.DataFrame
+        self, across: tuple[float, float], up: tuple[float, float], size: tuple[int, int], dots: Array
     ) -> None:
         self._corner = np.array([across[0], up[0]])
         self._size = np.array(size)
         self._scale = self._size / (np.array([across[1], up[1]]) - self._corner)
-        self._dots = (nodes[["x", "y"]].to_numpy(float) - self._corner) * self._scale
-        self._boxes: list[tuple[Array, Array]] = []
+        self._dots = (dots - self._corner) * self._scale
+        self._centres = np.empty((0, 2))
+        self._halves = np.empty((0, 2))
         self.labels: list[dict[str, Any]] = []
 
     def keep_free(self, x: float, y: float) -> None:
-        self._boxes.append((((x, y) - self._corner) * self._scale, np.array([10, 10])))
+        self._take(((x, y) - self._corner) * self._scale, np.array([10, 10]))
+
+    def _take(self, centre: Array, half: Array) -> None:
+        self._centres = np.vstack([self._centres, centre])
+        self._halves = np.vstack([self._halves, half])
 
     def write(self, text: str, x: float, y: float, gap: float, form: str = "{}", extra: int = 0, **style: Any) -> bool:
         """Whether there was room for it."""
@@ -224,11 +242,11 @@ class _Board:
         free = [
             centre
             for centre in (anchor + sides).clip(half, self._size - half)
-            if all((abs(centre - other) >= half + reach).any() for other, reach in self._boxes)
+            if (abs(centre - self._centres) >= half + self._halves).any(axis=1).all()
         ]
         if free:
             centre = min(free, key=lambda centre: (abs(self._dots - centre) < half + gap / 2).all(axis=1).sum())
-            self._boxes.append((centre, half))
+            self._take(centre, half)
             across, up = centre - anchor
             place = {"x": x, "y": y, "xshift": across, "yshift": up, "showarrow": False}
             self.labels.append(place | {"text": form.format(*safe([text]))} | style)
