@@ -5,12 +5,15 @@ import streamlit as st
 from seeklib import evaluation
 from seeklib.analysis import tuned_method
 from seeklib.evaluation.metrics import METRICS
+from seeklib.evaluation.statistics import FEWEST_CASES
 from seeklib.evaluation.tasks import TASKS
 from seeklib.report.subjects.tested import RIVALS, Tested
 from seeklib.ui import evidence, links, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.pickers import remembered, remembered_among
 from seeklib.views.tuning import AFFECTS, described
+
+TOO_FEW = "There are too few cases to choose a setting on."
 
 
 def tested(visit: Visit, task: str, weights: dict[str, Any], **more: str) -> Tested:
@@ -36,18 +39,20 @@ def comparison(visit: Visit, task: str) -> None:
             offer_trial(visit, task, settings)
     links.pinned(visit, subject, "headline")
     if "blend" in set(table.method):
-        show.aside("Blend is seeklib's own method, which the other pages use. It learns from this data what counts.")
+        show.aside("Blend is seeklib's own method, which the other pages use.")
+    has_enough = table.cases.max() >= FEWEST_CASES
     protocols = list(table.protocol.unique())
     with st.container(horizontal=True):
         choice = remembered_among(visit, f"protocol of {task}", protocols)
         protocol = st.selectbox("Tested on", format_func=str.capitalize, width=280, **choice)
         metrics = [name for name in TASKS[task].protocols[protocol] if "chance" not in name and name != "in_range"]
-        choice = remembered_among(visit, f"measure of {task}", metrics)
+        choice = remembered_among(visit, f"measure of {task}", metrics) | {"disabled": not has_enough}
         metric = st.selectbox("Measure", format_func=lambda name: METRICS[name].label, width=220, **choice)
-    links.pinned(visit, tested(visit, task, settings, protocol=protocol, metric=metric), "comparison")
+    if has_enough:
+        links.pinned(visit, tested(visit, task, settings, protocol=protocol, metric=metric), "comparison")
     subject = tested(visit, task, settings, protocol=protocol)
     links.pinned(visit, subject, "scores")
-    if task in RIVALS:
+    if has_enough and task in RIVALS:
         links.pinned(visit, subject, "by group")
 
 
@@ -57,7 +62,9 @@ def offer_trial(visit: Visit, task: str, settings: dict[str, Any]) -> None:
         for tried in (settings, {})
     )
     show.text(f"{METRICS[own.metric].label} {own.value:.3f}, against {default.value:.3f} for the default.")
-    if own.value > default.value:
+    if own.cases < FEWEST_CASES:
+        show.text(TOO_FEW)
+    elif own.value > default.value:
         st.button("Adopt these weights", on_click=visit.adopt, args=(tuned_method(task), settings))
 
 
@@ -71,6 +78,7 @@ def tuning(visit: Visit, task: str) -> None:
         name = st.segmented_control("Experiment", required=True, format_func=show.plain, **choice)
     subject = tested(visit, task, settings, grid=name)
     sweep = subject.sweep
+    is_too_few = sweep.validation.cases.iloc[0] < FEWEST_CASES
 
     def adopt() -> None:
         place = show.clicked("grid")
@@ -79,7 +87,7 @@ def tuning(visit: Visit, task: str) -> None:
         if sweep.cells[place] in sweep.better:
             visit.adopt(method, sweep.cells[place])
         else:
-            st.toast("That setting did no better than the default, so it was not adopted.")
+            st.toast(TOO_FEW if is_too_few else "That setting did no better than the default, so it was not adopted.")
 
     links.pinned(visit, subject, "grid", on_click=adopt)
     if settings:
@@ -87,7 +95,7 @@ def tuning(visit: Visit, task: str) -> None:
     elif sweep.better:
         show.text(f"Click a setting that beat the default to adopt it for {AFFECTS[task]}.")
     else:
-        show.text("No setting did better than the default, so there is none to adopt.")
+        show.text(TOO_FEW if is_too_few else "No setting did better than the default, so there is none to adopt.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if sweep.best in sweep.better:
             st.button("Adopt the best setting", on_click=visit.adopt, args=(method, sweep.best), type="primary")

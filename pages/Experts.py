@@ -10,8 +10,9 @@ from seeklib.report.subjects.answering import Expert
 from seeklib.routing.experts.model import Experts
 from seeklib.ui import links, pickers, reader, renaming, show
 from seeklib.ui.frame import Visit, frame
-from seeklib.views.experts import POSTS_LINKED, Expertise
+from seeklib.views.experts import Expertise
 from seeklib.views.overview import why_no_answers
+from seeklib.views.routing import POSTS_LINKED
 
 
 def settings(visit: Visit) -> dict[str, str]:

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from seeklib.base.phrases import counted
 from seeklib.community import inbox, threads
 from seeklib.report.pins import Pin
 from seeklib.report.subjects.answering import Triage
@@ -15,17 +16,18 @@ CAP_HELP = "The most questions that one person is suggested for, their assignmen
 
 with frame("Inbox", "Questions that nobody else has answered, with whom to ask and what was answered before.") as visit:
     router = visit.router()
-    visit.similar()
     current = visit.current
     decisions = visit.decisions
     outcomes = visit.outcomes()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         periods = ("Recent", "Older backlog")
-        period = st.segmented_control("Period", periods, required=True, **remembered(visit, "period", "Recent"))
-        backlog = period != "Recent"
         usual_days = inbox.recent_days(visit.history)
+        has_recent = parts.unanswered(visit, usual_days, backlog=False) or len(outcomes)
+        all_are_older = not has_recent and parts.unanswered(visit, usual_days, backlog=True)
+        choice = remembered(visit, "period", "Older backlog" if all_are_older else "Recent")
+        backlog = st.segmented_control("Period", periods, required=True, **choice) != "Recent"
         days = st.number_input("Recent: last days", 1, 100_000, width=130, **remembered(visit, "days", usual_days))
-        cap = st.number_input("Cap for each", 0, 1_000, width=130, help=CAP_HELP, **stored(visit, "cap", visit.cap))
+        cap = st.number_input("Cap per person", 0, 1_000, width=140, help=CAP_HELP, **stored(visit, "cap", visit.cap))
         questions = visit.open_questions(router, days, backlog, with_assigned=True)
         probable = parts.in_period(visit, current.derived(threads.probably_answered), days, backlog)
         others = parts.in_period(visit, current.derived(threads.not_questions), days, backlog)
@@ -46,8 +48,8 @@ with frame("Inbox", "Questions that nobody else has answered, with whom to ask a
 
     pin = Pin("open questions", triage.settings) if len(plan.questions) and len(visit.history.answers) else None
     show.finding(finding(plan.questions, days, backlog, len(probable), len(set_aside)), pin)
-    if plan.questions.empty and not backlog:
-        parts.backlog_hint(visit, days)
+    if plan.questions.empty and not backlog and (older := parts.unanswered(visit, days, backlog=True)):
+        show.text(f"Older backlog holds {counted(older, 'unanswered question')}.")
     if outcomes.has_news.any():
         show.text(assignments.news(outcomes))
     if not current.posts.is_question.any():

@@ -10,8 +10,7 @@ from seeklib.report.subjects.exploring import Browsed
 from seeklib.ui import filters, links, merging, reader, show
 from seeklib.ui.discovery import parts
 from seeklib.ui.frame import Visit, frame
-from seeklib.views import people, posts
-from seeklib.views.reading import linked_table
+from seeklib.views import people, posts, table_html
 
 PEOPLE_A_PAGE = 20
 
@@ -47,7 +46,7 @@ def campaigns(visit: Visit, wanted: Search) -> None:
     if shown.table is not None:
         links.pinned_finding(person, "their campaigns")
         to_posts = [links.href(visit, target) for target in shown.links["Their posts"]]
-        st.html(linked_table(shown.table, {"Campaign": list(map(parts.address, theirs)), "Their posts": to_posts}))
+        st.html(table_html(shown.table, {"Campaign": list(map(parts.address, theirs)), "Their posts": to_posts}))
         show.aside(shown.reading)
 
 

@@ -59,14 +59,72 @@ def card(visit: Visit, questions: Questions, question: pd.Series) -> None:
     show.aside(" · ".join(cues))
 
 
+def listing(visit: Visit, ranking: pd.DataFrame) -> None:
+    """A click on a row chooses its question."""
+    memory = visit.memory
+    display = visit.display
+    box = pickers.remembered_words(visit, "find question")
+    wanted = st.text_input("Find a question", placeholder="Words in it", width=320, **box).strip()
+    matching = ranking[ranking.text.str.contains(wanted, case=False, regex=False)]
+    found = matching.head(ROWS_LISTED)
+    key = f"questions {hash(tuple(found.index))}"
+
+    def choose() -> None:
+        for row, _ in st.session_state[key].selection.cells:
+            memory["question"] = found.index[row]
+
+    widths = {
+        "Score": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=90),
+        "Question": st.column_config.Column(width=310),
+        "The author's previous message": st.column_config.Column(width=190),
+    }
+    st.dataframe(
+        rhetoric.listing(found, display),
+        hide_index=True,
+        column_config=widths,
+        key=key,
+        on_select=choose,
+        selection_mode="single-cell",
+    )
+    show.aside(
+        f"The {len(found):,} likeliest to be rhetorical; a download has all {len(matching):,}. "
+        "Click one to see it above."
+    )
+    show.downloads(
+        lambda: display.table(
+            matching.reset_index(drop=True),
+            ["author_id"],
+            ["id", *ranking.filter(like="_cues")],
+            ["text", "previous_message"],
+        ),
+        "questions",
+        prominent=True,
+    )
+
+
+def questions(visit: Visit, subject: Rhetoric, labeller: Labeller) -> None:
+    memory = visit.memory
+    detector = subject.detector
+    ranking = subject.ranking
+    address.include("question")
+    item = memory["question"] if memory.get("question") in ranking.index else ranking.index[0]
+    card(visit, detector.questions, ranking.loc[item])
+    left, right = st.columns(2)
+    with left:
+        show.text("Set aside as rhetorical." if ranking.set_aside[item] else "Kept as a real question.")
+        labeller.buttons(item, "question", after=lambda: memory.update(question=item))
+    with right:
+        pin = Pin.of(subject, "drivers", question=item)
+        show.view(visit.computed(rhetoric.drivers, detector, item), "drivers", pin=pin)
+    listing(visit, ranking)
+
+
 with frame(
     "Rhetorical",
     "Which questions make a point rather than ask for help. Only confident cases are "
     "set aside, and you can overrule each.",
 ) as visit:
-    memory = visit.memory
-    display = visit.display
-    subject = Rhetoric(visit, display, settings(visit))
+    subject = Rhetoric(visit, visit.display, settings(visit))
     detector = subject.detector
     labeller = Labeller(visit, "rhetorical", visit.decisions.rhetorical, "Rhetorical", "A real question")
     ranking = subject.ranking
@@ -78,55 +136,7 @@ with frame(
     )
     if listed.open:
         with listed:
-            detail = st.container()
-            box = pickers.remembered_words(visit, "find question")
-            wanted = st.text_input("Find a question", placeholder="Words in it", width=320, **box).strip()
-            matching = ranking[ranking.text.str.contains(wanted, case=False, regex=False)]
-            found = matching.head(ROWS_LISTED)
-            key = f"questions {hash(tuple(found.index))}"
-
-            def choose() -> None:
-                for row, _ in st.session_state[key].selection.cells:
-                    memory["question"] = found.index[row]
-
-            widths = {
-                "Score": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=90),
-                "Question": st.column_config.Column(width=380),
-                "The author's previous message": st.column_config.Column(width=330),
-            }
-            st.dataframe(
-                rhetoric.listing(found, display),
-                hide_index=True,
-                column_config=widths,
-                key=key,
-                on_select=choose,
-                selection_mode="single-cell",
-            )
-            show.aside(
-                f"The {len(found):,} likeliest to be rhetorical; a download has all {len(matching):,}. "
-                "Click one to see it above."
-            )
-            show.downloads(
-                lambda: display.table(
-                    matching.reset_index(drop=True),
-                    ["author_id"],
-                    ["id", *ranking.filter(like="_cues")],
-                    ["text", "previous_message"],
-                ),
-                "questions",
-                prominent=True,
-            )
-            address.include("question")
-            item = memory["question"] if memory.get("question") in ranking.index else ranking.index[0]
-            with detail:
-                card(visit, detector.questions, ranking.loc[item])
-                left, right = st.columns(2)
-                with left:
-                    show.text("Set aside as rhetorical." if ranking.set_aside[item] else "Kept as a real question.")
-                    labeller.buttons(item, "question", after=lambda: memory.update(question=item))
-                with right:
-                    pin = Pin.of(subject, "drivers", question=item)
-                    show.view(visit.computed(rhetoric.drivers, detector, item), "drivers", pin=pin)
+            questions(visit, subject, labeller)
     if queue.open:
         with queue:
             if (item := labeller.next_in(detector.queue())) is not None:

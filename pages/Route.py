@@ -5,20 +5,20 @@ import pandas as pd
 import streamlit as st
 
 from seeklib.report.pins import Pin
-from seeklib.report.subjects.questions import RANKED, Routed
+from seeklib.report.subjects.questions import Routed
 from seeklib.routing import METHODS
-from seeklib.ui import evidence, links, pickers, show, similar
+from seeklib.ui import evidence, links, pickers, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.navigation import go_to, link
-from seeklib.views import routing
 
+POSTS = "The posts behind each person"
 WEIGHTS = {
     "blend": ("Weight of subject match (α)", "Weight of ties to the asker (β)"),
     "timely": ("Weight of quick answers to similar questions (α)", "Weight of the person's own words (β)"),
     "foci": ("Weight of shared words (α)", "Weight of ties (β)"),
 }
 ABOUT = {
-    "blend": "Blend is seeklib's own method, learnt from who answered here before. 1 means as learnt.",
+    "blend": "Blend is seeklib's own method. At 1, a weight is as the method set it.",
     "timely": "A published method, which looks for who will answer soon.",
     "foci": "A published method, which looks among the asker's contacts. The sliders refit their foci.",
 }
@@ -33,7 +33,7 @@ def controls(visit: Visit) -> dict[str, str]:
         for name, label in zip(("alpha", "beta"), WEIGHTS[method], strict=True)
     }
     show.aside(ABOUT[method])
-    if st.button("Test on past questions", icon=":material/fact_check:"):
+    if st.button("Test on past questions", icon=":material/fact_check:", wrap=True):
         visit.memory.update({f"{method} trial": weights, "task": "routing" if method == "blend" else method})
         go_to("Evaluate")
     return {"method": method, "weights": json.dumps(weights)}
@@ -43,30 +43,40 @@ def whom_to_ask(visit: Visit, asked: dict[str, str]) -> None:
     picture, beside = st.columns([3, 1], gap="medium")
     with beside:
         routed = Routed(visit, visit.display, asked | controls(visit))
-        question = routed.question
-        router = routed.router
-        untouched = routed.fitted(router.method)
-        if router.ranker.settings != untouched.ranker.settings:
-            before = untouched.top(question, RANKED, visit.excluded)[0]
-            show.finding(routing.rank_changes(before, routed.top[0], visit.display))
+        if routed.is_reweighted:
+            links.pinned(visit, routed, "rank changes")
     with picture:
-        show.notes(router.notes(question))
-        if routed.ranking.table is None:
+        show.notes(routed.router.notes(routed.question))
+        if not len(routed.top[0]):
             show.finding(routed.ranking.finding)
             return
-        links.pinned(visit, routed, "map", on_click=lambda: evidence.open_clicked(visit, "map"))
+        links.pinned(visit, routed, "map", on_click=lambda: open_clicked(visit))
+        if (posts := pickers.expander(visit, POSTS)).open:
+            with posts:
+                posts_of_one(visit, routed)
     links.pinned(visit, routed, "wait")
     with show.pinnable(Pin.of(routed, "ranking")):
         show.text("Whom to ask, and why:")
     links.table_with_downloads(visit, routed.ranking, "ranking")
-    if routed.row is None:
-        similar.answered_before(visit, text=question.text)
-    else:
+    if (charts := pickers.expander(visit, "What each signal added, and when these people are around")).open:
+        with charts:
+            links.pinned_side_by_side(visit, routed, "signals", "hours")
+    if routed.row is not None:
         links.pinned(visit, routed, "who answered")
-        similar.answered_before(visit, post_id=asked["past"])
-    links.pinned_side_by_side(visit, routed, "hours", "signals")
+    if routed.answered_before.table is not None:
+        links.pinned_finding(routed, "answered before")
+        links.table(visit, routed.answered_before)
+
+
+def open_clicked(visit: Visit) -> None:
+    if evidence.open_clicked(visit, "map"):
+        visit.memory[POSTS] = True
+
+
+def posts_of_one(visit: Visit, routed: Routed) -> None:
     clicked = visit.history.people.numbers(pd.Series([visit.memory.get("person")], dtype="str"))
-    evidence.posts_of_one(visit, router, question, pd.unique(np.append(routed.people, clicked[clicked >= 0])))
+    person = pickers.one_person(visit, "Person", pd.unique(np.append(routed.people, clicked[clicked >= 0])))
+    evidence.responder_posts(visit, routed.router, routed.question, person)
 
 
 def side_by_side(visit: Visit, asked: dict[str, str]) -> None:

@@ -124,3 +124,9 @@ def test_campaigns_that_look_alike_under_pseudonyms_stay_apart():
         assert len(set(app.selectbox[0].options)) == 3
         press(app, "Advocate")
         assert decided(community).campaigns()[0] == terms
+
+
+def test_an_inbox_with_only_old_questions_opens_on_them():
+    community = store(Corpus(planted.posts(("old", "ann", 0, "Why?"), ("news", "bob", 99 * 1_440, "It rains."))))
+    assert "1 open question from before the last 14 days" in said(opened("Inbox", community))
+    assert "Older backlog holds 1" in said(opened("Inbox", community, {"period": "Recent"}))

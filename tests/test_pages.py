@@ -35,7 +35,7 @@ EXPECTED = {
     ("everything", "Inbox"): ["1 open question from the last", "suggestions fall on"],
     ("everything", "Route a question"): ["_expert", "The question lands near", "The model had not seen this question"],
     ("everything", "Foci"): ["This circle of", "Of these contacts"],
-    ("everything", "Experts"): ["_expert leads on", "Experts are most stretched"],
+    ("everything", "Experts"): ["_expert leads on", "has the most questions for each regular"],
     ("everything", "Advocates"): ["15 are labelled as advocates", "use more words of reasoning"],
     ("everything", "Rhetorical"): ["set aside as rhetorical", "30 labels so far, 10 of them"],
     ("everything", "Evaluate"): ["too early to tell", "ranked an advocate above another account"],

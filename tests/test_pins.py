@@ -22,6 +22,7 @@ from tests.test_pages import everything
 from tests.workspaces import store
 
 DAY = 1_440
+CHARTS = "What each signal added, and when these people are around"
 SECRET = "my landlord hides the marmalade behind the third radiator on Sundays"
 
 
@@ -63,7 +64,7 @@ def test_every_pin_on_every_page_gives_the_page_s_finding_and_prints_no_name_or_
         *(("Campaigns", {}, {"section": section}) for section in ("campaigns", "camps", "coordination", "compare")),
         ("Inbox", {"days": 400}, {}),
         ("Route a question", {"text": f"@bikes_expert {SECRET}?", "asker": "bikes_3", "method": "timely"}, {}),
-        ("Route a question", {"source": "A past question", "blend slider alpha from 1.0": 5.0}, {}),
+        ("Route a question", {"source": "A past question", "blend slider alpha from 1.0": 5.0, CHARTS: True}, {}),
         ("Foci", {"foci k": 3}, {}),
         ("Experts", {}, {}),
         ("Experts", {"subject": "bikes_expert chain"}, {}),

@@ -45,10 +45,22 @@ def test_paths_pass_through_the_person_s_own_answers_to_similar_questions(forum,
     figure = routing_map.routing_map(Display(forum), evidence, people, people[:0], "").figure
     squares = [trace for trace in figure.data if trace.customdata and not isinstance(trace.customdata[0], int)]
     answers = forum.posts.iloc[np.ravel(squares[0].customdata)]
-    assert set(answers.author_id) == {"garden_expert"} and len(answers) == routing_map.QUESTIONS_ON_A_PATH
+    assert set(answers.author_id) <= set(router.history.people.ids[people])
+    assert (answers.author_id == "garden_expert").sum() == routing_map.QUESTIONS_ON_A_PATH
     assert forum.posts.set_index("post_id").text[answers.reply_to].str.contains("compost|tomato|seedling").all()
     view = routing.ranking(router, question, people, scores, Display(forum))
     assert view.table.Why[0] == f"Answered {len(view.links['Why'][0].ids)} similar questions"
+
+
+def test_the_map_explains_only_the_lines_that_it_has(forum, router):
+    def reading(text, asker):
+        question = router.question(text, asker)
+        people = router.top(question, 3)[0]
+        evidence = Evidence(router.history, question, router.ranker.until)
+        return routing_map.routing_map(Display(forum), evidence, people, people[:0], "").reading
+
+    assert all(line in reading("Which compost for a tomato seedling?", "garden_2") for line in ("Orange", "Dotted"))
+    assert not any(line in reading("Xylophones?", None) for line in ("Orange", "Dotted"))
 
 
 def test_hours_count_only_earlier_posts():

@@ -10,8 +10,10 @@ from scipy import sparse
 
 from seeklib.base.progress import Progress, silent, track
 from seeklib.corpus import Corpus
+from seeklib.corpus.patterns import having
+from seeklib.corpus.questions import asks_something
 from seeklib.history.history import History
-from seeklib.numerics.arrays import DAY, MINUTE, Array, tally
+from seeklib.numerics.arrays import DAY, MINUTE, Array, one_thread, tally
 from seeklib.routing.experts.model import COLD
 from seeklib.routing.reasons import Evidence, Reason
 from seeklib.routing.router import Router
@@ -20,6 +22,7 @@ SUGGESTIONS = 3
 CONSIDERED = 100
 DEFAULT_CAP = 5
 MOST_SUGGESTED_FOR = 1_000
+_AT_ONCE = 100
 _WAITS_MODELLED = 5_000
 """The latest questions. Earlier ones are so overdue that the usual wait will do."""
 _SOLVED = (
@@ -30,6 +33,11 @@ _NOT_SOLVED = (
     r"(?i)(?:\bnot|n't|\bstill|\buntil|\bif)\b[^.!\n]{0,30}\b(?:solved|resolved|sorted|fixed|figured|found|work)|\?\s*$"
 )
 _MARKED_SOLVED = r"(?i)[\[(](?:re)?solved[\])]|^(?:re)?solved\s*[:\-]|^✔"
+_INTRODUCTION = (
+    r"(?i)\A[^\n]{0,30}\b(?:self.|member )intro|\A\W*intro(?:duction)?\s*[-–—:.,(!]|\bintroduc(?:e|ing) myself"
+    r"|\b(?:hi|hello|hey)\b[^\n]{0,24}\b(?:my name is|I(?:.?m| am) (?-i:\p{Lu}\p{Ll}+)\b"
+    r"|I(?:.?m| am) an? [^.\n]{0,40}\b(?:student|engineer|developer|researcher|professor|teacher|programmer)\b)"
+)
 
 
 def question_states(corpus: Corpus) -> pd.Series:
@@ -47,6 +55,21 @@ def question_states(corpus: Corpus) -> pd.Series:
         "self-solved": questions.index.isin(own.question[solving]) | questions.text.str.contains(_MARKED_SOLVED),
     }
     return pd.Series(np.select(list(tests.values()), list(tests), "open"), questions.index)
+
+
+def introductions(corpus: Corpus) -> Array:
+    """The rows of the open questions that only introduce their author. Some exports call every new topic a question.
+
+    >>> texts = ["Hi all, I'm Ann, from Leeds.", "Hi, I'm Bo. Where is the key?", "The door is stuck"]
+    >>> posts = pd.DataFrame({"author_id": "a", "created_at": "2024-05-01", "text": texts, "is_question": True})
+    >>> corpus = Corpus(posts)
+    >>> corpus.posts.text[introductions(corpus)].tolist()
+    ["Hi all, I'm Ann, from Leeds."]
+    """
+    states = corpus.derived(question_states)
+    texts = corpus.posts.text.take(states.index[states == "open"])
+    texts = texts[having(texts, _INTRODUCTION)]
+    return texts.index[~asks_something(texts)].to_numpy()
 
 
 def recent_days(history: History) -> int:
@@ -145,7 +168,11 @@ class Plan:
     def reasons(self, row: int, people: Array) -> list[list[Reason]]:
         """Why each of `people`, suggested or not, might answer the question in `row`."""
         history = self.router.history
-        return self.router.reasons(Evidence(history, history.question(row, now=True), self.router.ranker.until), people)
+        known = _kept_by_row(self.router, "reasons").setdefault(row, {})
+        if new := [person for person in people if person not in known]:
+            evidence = Evidence(history, history.question(row, now=True), self.router.ranker.until)
+            known.update(zip(new, self.router.reasons(evidence, np.array(new)), strict=True))
+        return [known[person] for person in people]
 
     def table(self, progress: Progress = silent) -> pd.DataFrame:
         """A row for each question, with columns `responder_1`, `name_1`, `score_1`, `reasons_1` and so on."""
@@ -168,8 +195,14 @@ def candidates(
 ) -> pd.DataFrame:
     """The people worth considering for each question, as things stand now."""
     known = _kept_by_row(router, "candidates", *exclude)
-    for row in track([row for row in rows if row not in known], progress, "Finding responders"):
-        known[row] = router.top(router.history.question(row, now=True), CONSIDERED, exclude)
+    history = router.history
+    excluded = history.people.numbers(pd.Series(list(exclude), dtype="str"))
+    new = [row for row in rows if row not in known]
+    for first in track(range(0, len(new), _AT_ONCE), progress, "Finding responders"):
+        some = new[first : first + _AT_ONCE]
+        with one_thread():
+            tops = router.ranker.tops([history.question(row, now=True) for row in some], CONSIDERED, excluded)
+        known.update(zip(some, tops, strict=True))
     found = [known[row] for row in rows]
     people, scores = (np.concatenate([np.zeros(0, int), *(top[part] for top in found)]) for part in (0, 1))
     return pd.DataFrame(

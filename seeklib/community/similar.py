@@ -59,6 +59,11 @@ class SimilarQuestions:
         """
         history = self.history
         question = history.new_question(text) if post_id is None else history.question(history.row_of(post_id))
+        return self.with_answers(*self.close_to(question, count))
+
+    def close_to(self, question: Question, count: int = 3) -> tuple[Array, Array]:
+        """The rows of the questions in `answered_before`, and their likeness."""
+        history = self.history
         vector = self.model.embed(pd.Series([question.text]))[0] if self.model else None
         words = int(count_terms(pd.Series([question.text])).is_content.sum())
         found, likeness, _ = self._ranked(question, vector, words - history.words.is_content[question.terms].sum())
@@ -68,16 +73,20 @@ class SimilarQuestions:
             kept &= self._subject_words(question.text) >= _FEWEST_WORDS_IN_A_CHAT
             texts = history.posts.text.take(history.questions[found[kept]])
             kept[kept] = [self._subject_words(text) >= _FEWEST_WORDS_IN_A_CHAT for text in texts]
-        rows = history.questions[found[kept][:count]]
-        earlier = history.posts.iloc[rows].reset_index(drop=True)
-        answers = history.posts.iloc[self._best_answers(rows)].reset_index(drop=True)
+        return history.questions[found[kept][:count]], likeness[kept][:count]
+
+    def with_answers(self, rows: Array, likeness: Array) -> pd.DataFrame:
+        """The table of `answered_before`, from what `close_to` gives."""
+        posts = self.history.posts
+        earlier = posts.iloc[rows].reset_index(drop=True)
+        answers = posts.iloc[self._best_answers(rows) if len(rows) else rows].reset_index(drop=True)
         return pd.DataFrame(
             {
                 "earlier_id": earlier.post_id,
                 "asked_at": earlier.created_at,
                 "question": earlier.text,
                 "url": earlier.url,
-                "likeness": likeness[kept][:count],
+                "likeness": likeness,
                 "answer_id": answers.post_id,
                 "answered_by": answers.author_id,
                 "answer": answers.text,

@@ -11,16 +11,21 @@ import streamlit as st
 
 from seeklib.community import threads
 from seeklib.community.inbox import Plan
-from seeklib.ui import links, show, similar
+from seeklib.community.similar import SimilarQuestions
+from seeklib.ui import links, show
 from seeklib.ui.actions import correct, deliberately
 from seeklib.ui.frame import Visit
-from seeklib.ui.navigation import go_to
+from seeklib.ui.navigation import go_to, kept
 from seeklib.ui.pickers import person_box, typed_from
 from seeklib.views import assignments, inbox
 from seeklib.workspace.decisions import NO, YES
 
 PAGE_SIZE = 8
 _JOINED_SHOWN = 4
+_WHY_SET_ASIDE = {
+    "follow-up": "inferred to be part of an earlier question's thread",
+    "introduction": "an introduction that asks nothing",
+}
 
 
 def page_of(rows: pd.Index | np.ndarray, name: str) -> Iterator[int]:
@@ -62,12 +67,22 @@ def _joined_posts(visit: Visit, question: int) -> None:
         st.markdown(links.markdown(visit, f"{len(joined) - _JOINED_SHOWN} more", links.these(visit, [question])))
 
 
-def waiting(visit: Visit, plan: Plan, row: int) -> None:
+def _answered_before(visit: Visit, similar: SimilarQuestions, row: int) -> None:
+    def written() -> str:
+        earlier = similar.with_answers(*similar.close_to(visit.history.question(row), 2))
+        return inbox.answered_before(visit.display, partial(links.href, visit), earlier) if len(earlier) else ""
+
+    if markup := visit.corpus.cached(_answered_before, (similar, row, visit.display, *kept().items()), written):
+        st.html(markup)
+
+
+def waiting(visit: Visit, plan: Plan, similar: SimilarQuestions, row: int) -> None:
     """An open question."""
     question = plan.questions.loc[row]
     with _card(visit, row, *inbox.waited(visit.display, question)) as item:
-        _joined_posts(visit, row)
-        similar.answered_before(visit, post_id=item, count=2)
+        if visit.uncorrected.posts.reply_inferred.any():
+            _joined_posts(visit, row)
+        _answered_before(visit, similar, row)
         if pd.notna(question.assigned_to):
             _assigned(visit, plan, row, question.assigned_to)
             return
@@ -80,14 +95,7 @@ def waiting(visit: Visit, plan: Plan, row: int) -> None:
             _verdict(visit, "Not a question", item, NO, type="tertiary", icon=":material/block:")
             rhetorical = visit.decisions.rhetorical.set
             _button("Rhetorical", item, rhetorical, item, YES, type="tertiary", icon=":material/format_quote:")
-            _button(
-                "Dismiss",
-                item,
-                visit.decisions.dismiss,
-                item,
-                type="tertiary",
-                icon=":material/close:",
-            )
+            _button("Dismiss", item, visit.decisions.dismiss, item, type="tertiary", icon=":material/close:")
 
 
 def _suggestions(visit: Visit, plan: Plan, row: int) -> None:
@@ -136,11 +144,12 @@ def probably_answered(visit: Visit, row: int) -> None:
 
 
 def set_aside(visit: Visit, row: int, state: str) -> None:
-    """An open question that is dismissed, rhetorical, or a follow-up."""
-    why = "inferred to be part of an earlier question's thread" if state == "follow-up" else state
-    with _card(visit, row, why) as item, st.container(horizontal=True):
+    """An open question that is dismissed, rhetorical, an introduction or a follow-up."""
+    with _card(visit, row, _WHY_SET_ASIDE.get(state, state)) as item, st.container(horizontal=True):
         if state == "dismissed":
             _button("Put it back", item, visit.decisions.questions.set, item, None)
+        elif state == "introduction":
+            _verdict(visit, "This is a question", item, YES)
         elif state == "follow-up":
             _button("It is a question of its own", item, correct, visit, visit.decisions.links, item, NO)
         else:

@@ -1,26 +1,27 @@
-"""The evidence behind a suggested person, an account's score or a claim."""
+"""The evidence behind a suggested person or a claim."""
 
 import numpy as np
 import streamlit as st
 
 from seeklib.history.history import Question
-from seeklib.numerics.arrays import Array
 from seeklib.report.subjects.classified import Rhetoric
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.router import Router
-from seeklib.ui import links, navigation, pickers, reader, show
+from seeklib.ui import links, navigation, reader, show
 from seeklib.ui.frame import Visit
 
 POSTS_SHOWN = 5
 
 
-def open_clicked(visit: Visit, chart: str) -> None:
-    """A click on a person picks them. One on a post, which a list of its row stands for, opens its thread."""
+def open_clicked(visit: Visit, chart: str) -> bool:
+    """Whether the click picked a person. One on a post, which a list of its row stands for, opens its thread."""
     clicked = show.clicked(chart)
     if isinstance(clicked, int) and clicked >= 0:
         visit.memory["person"] = visit.history.people.ids[clicked]
-    elif isinstance(clicked, list):
+        return True
+    if isinstance(clicked, list):
         navigation.open_next(links.href(visit, links.these(visit, clicked)))
+    return False
 
 
 def responder_posts(visit: Visit, router: Router, question: Question, person: int) -> None:
@@ -40,12 +41,6 @@ def responder_posts(visit: Visit, router: Router, question: Question, person: in
         label_visibility="collapsed",
     )
     reader.posts(visit, posts[chosen], size=POSTS_SHOWN)
-
-
-def posts_of_one(visit: Visit, router: Router, question: Question, people: Array) -> None:
-    """`responder_posts` for the one of `people` that the visitor picks."""
-    if len(people):
-        responder_posts(visit, router, question, pickers.one_person(visit, "The posts behind", people))
 
 
 def motives(visit: Visit) -> None:

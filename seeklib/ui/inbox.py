@@ -85,10 +85,10 @@ def stranded(visit: Visit, outcomes: pd.DataFrame) -> None:
         st.button("Unassign these", on_click=visit.decisions.questions.record, args=(withdrawn,))
 
 
-def backlog_hint(visit: Visit, days: int) -> None:
+def unanswered(visit: Visit, days: int, backlog: bool) -> int:
+    """How many questions of the period are open, whether or not they are set aside."""
     states = visit.current.derived(question_states)
-    if older := len(in_period(visit, states.index[states == "open"].to_numpy(), days, backlog=True)):
-        show.text(f"Older backlog holds {counted(older, 'unanswered question')}.")
+    return len(in_period(visit, states.index[states == "open"].to_numpy(), days, backlog))
 
 
 def waiting(visit: Visit, plan: Plan) -> None:
@@ -107,8 +107,9 @@ def waiting(visit: Visit, plan: Plan) -> None:
         show.aside("Newer questions come first, and those whose asker is still around or that others voted up.")
     else:
         show.aside("The most overdue come first, measured against how long a first reply typically takes.")
+    similar = visit.similar()
     for row in cards.page_of(plan.questions.index, "waiting"):
-        cards.waiting(visit, plan, row)
+        cards.waiting(visit, plan, similar, row)
 
 
 def probably_answered(visit: Visit, rows: Array) -> None:
@@ -119,7 +120,7 @@ def probably_answered(visit: Visit, rows: Array) -> None:
 
 
 def set_aside(visit: Visit, questions: pd.DataFrame) -> None:
-    why = "Only confident cases are set aside as rhetorical, and your verdict overrules the model's."
+    why = "Each says why it is not under Waiting. Your verdict overrules the model's."
     show.aside(why if len(questions) else _NONE)
     for row in cards.page_of(questions.index, "set aside"):
         cards.set_aside(visit, row, questions.state[row])

@@ -9,6 +9,7 @@ import streamlit as st
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import day
+from seeklib.corpus.questions import asks_something
 from seeklib.evaluation.setup import time_split
 from seeklib.history.history import History
 from seeklib.numerics.arrays import Array, best
@@ -49,8 +50,16 @@ def remembered_words(visit: Visit, name: str) -> dict[str, Any]:
     return remembered(visit, f"{name}, hidden" if show.is_hidden() else name, "")
 
 
+def expander(visit: Visit, label: str) -> Any:
+    """It stays as it was left, and only an open one's content needs computing: check `.open`."""
+    return st.expander(label, **remembered(visit, label, False))
+
+
 def _example(history: History) -> dict[str, Any]:
-    """A worked example: the latest question by someone with a circle worth drawing."""
+    """A worked example: the latest question by someone with a circle worth drawing.
+
+    An unanswered one is preferred, since an answered one would be found as its own match.
+    """
     rows = history.questions[-300:][::-1]
     rows = rows[history.posts.text.take(rows).str.len().between(20, 1_000).to_numpy()]
     if not len(rows):
@@ -62,7 +71,8 @@ def _example(history: History) -> dict[str, Any]:
     if history.corpus.synthetic:
         asker = history.authors[rows[np.abs(np.array(circles) - 160).argmin()]]
         return {"text": _SAMPLE_QUESTION, "asker": history.people.ids[asker], "tags": ""}
-    return typed_from(history, rows[np.minimum(circles, 15).argmax()])
+    is_open = asks_something(history.posts.text.take(rows)).to_numpy() & ~np.isin(rows, history.answers.question)
+    return typed_from(history, rows[(np.minimum(circles, 15) + np.where(is_open, 10, 0)).argmax()])
 
 
 def typed_from(history: History, row: int) -> dict[str, Any]:

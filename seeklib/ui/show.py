@@ -21,7 +21,7 @@ from seeklib.views import View, exports, safe, table_html
 
 _TITLE_HEIGHT = 70
 STYLE = f"""
-[data-testid=stElementContainer]:has([data-testid=stPlotlyChart]) {{
+[data-testid=stElementContainer]:has(> * > .stPlotlyChart) {{
   margin-top: -{_TITLE_HEIGHT}px; clip-path: inset({_TITLE_HEIGHT}px -99px -99px)
 }}
 [data-testid=stPlotlyChart] .modebar {{ top: {_TITLE_HEIGHT}px !important }}
@@ -29,8 +29,12 @@ STYLE = f"""
 [class*=st-key-pin-] button {{ min-height: 0; height: 1.45rem; padding: 0 .2rem; opacity: .6 }}
 [class*=st-key-pin-] button:hover, [class*=st-key-pin-on] button {{ opacity: 1 }}
 [class*=st-key-pin-on] button {{ color: light-dark(#0067A3, #6CB8EC) }}
+.stColumn:has(> * > * > .stHtml > .rows > table) {{ min-width: min(100%, 24rem) }}
 """
-"""A chart carries its finding as a title, for when it is saved as a picture. On the page that strip is cut away."""
+"""A chart carries its finding as a title, for when it is saved as a picture. On the page that strip is cut away.
+
+A column with a table goes under its neighbour where the window is too narrow for both.
+"""
 
 
 def is_hidden() -> bool:
@@ -96,6 +100,8 @@ def aside(body: str) -> None:
 def notes(remarks: Iterable[str]) -> None:
     if remarks := list(remarks):
         st.info(plain(" ".join(remarks)), icon=":material/info:")
+    else:
+        st.empty()  # what follows keeps its place, and what is half typed there, when a note comes or goes
 
 
 @contextmanager
@@ -157,20 +163,30 @@ def view(shown: View | Callable[[], View], name: str, on_click: Any = "ignore", 
 
 
 def _chart(figure: go.Figure, title: str, name: str, on_click: Any) -> None:
-    if not figure.layout.title.text:  # a cached figure comes here again
+    layout = figure.layout
+    if not layout.title.text:  # a cached figure comes here again
         lines = [*textwrap.wrap(title, 125, max_lines=2), " "][:2]
-        # Plotly lifts a title of two lines, which the padding makes up for.
-        figure.layout.title = {
+        # Making room by itself costs Plotly a second drawing, so it does that only where there can be a legend.
+        may_have_legend = layout.showlegend is not False
+        # It lifts a title of two lines, which the padding makes up for.
+        layout.title = {
             "text": "<br>".join(safe(lines)), "font": {"size": 13}, "x": 0.01, "y": 1, "yref": "container",
-            "yanchor": "top", "pad": {"t": 38}, "automargin": True,
+            "yanchor": "top", "pad": {"t": 38}, "automargin": may_have_legend,
         }  # fmt: skip
-        figure.layout.height = (figure.layout.height or 300) + _TITLE_HEIGHT
+        if not may_have_legend:
+            layout.margin.t = (layout.margin.t or 0) + _TITLE_HEIGHT
+        layout.height = (layout.height or 300) + _TITLE_HEIGHT
+    buttons = ["toImage", "zoomIn2d", "zoomOut2d", "resetScale2d"]
+    modes: list[Any] = ["points"]
+    if layout.dragmode == "lasso":
+        buttons += ["lasso2d", "pan2d"]
+        modes.append("lasso")
     tools = {
         "displaylogo": False,
-        "modeBarButtons": [["toImage", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+        "modeBarButtons": [buttons],
         "toImageButtonOptions": {"scale": 2, "width": 900, "filename": "-".join(re.findall(r"\w+", title.lower())[:9])},
     }
-    st.plotly_chart(figure, key=name, config=tools, on_select=on_click, selection_mode="points", alt=title)
+    st.plotly_chart(figure, key=name, config=tools, on_select=on_click, selection_mode=modes, alt=title)
 
 
 def clicked(name: str) -> Any:

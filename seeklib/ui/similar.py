@@ -1,21 +1,11 @@
-"""What was answered before, and the choice between matching by words and by meaning."""
-
-from functools import partial
+"""The choice between matching questions by words and by meaning."""
 
 import streamlit as st
 
 from seeklib.analysis import MEANING
 from seeklib.text.meaning import DEFAULT_MODEL, SentenceModel, download_size, is_here
-from seeklib.ui import links, show
+from seeklib.ui import show
 from seeklib.ui.frame import Visit
-from seeklib.views import inbox
-
-
-def answered_before(visit: Visit, text: str = "", post_id: str | None = None, count: int = 3) -> None:
-    """Earlier questions close to a typed `text` or to a post, with their best answers. Nothing, if none is close."""
-    earlier = visit.similar().answered_before(text, post_id, count)
-    if len(earlier):
-        st.html(inbox.answered_before(visit.display, partial(links.href, visit), earlier))
 
 
 def meaning_switch(visit: Visit) -> None:

@@ -5,11 +5,10 @@ import pandas as pd
 from seeklib.base.phrases import chance_of, counted, day, listed
 from seeklib.community.assignments import ASSIGNEE, SOMEONE_ELSE, WAITING, Comparison
 from seeklib.community.inbox import Plan
-from seeklib.community.search import Search
 from seeklib.routing.experts.model import COLD
 from seeklib.routing.reasons import Reason
 from seeklib.views.display import Display
-from seeklib.views.traced import Target, Traced
+from seeklib.views.traced import Traced, these
 
 _OUTCOMES = {
     WAITING: "still waiting",
@@ -19,10 +18,6 @@ _OUTCOMES = {
     "closed": "closed",
 }
 _RESOLVED_LISTED = 30
-
-
-def _posts(display: Display, rows: pd.Index | pd.Series | list[int]) -> Target:
-    return Search(ids=tuple(display.corpus.posts.post_id.take(rows))) if len(rows) else None
 
 
 def message(display: Display, row: int, person_id: str, reasons: list[Reason]) -> str:
@@ -75,9 +70,9 @@ def listing(outcomes: pd.DataFrame, display: Display) -> Traced:
         "What happened": [outcome(assignment) for _, assignment in shown.iterrows()],
     }
     links = {
-        "Question": [_posts(display, [row]) for row in shown.index],
+        "Question": [these(display.corpus, [row]) for row in shown.index],
         "Assigned to": list(shown.person_id),
-        "What happened": [_posts(display, [row] if row >= 0 else []) for row in shown.answer],
+        "What happened": [these(display.corpus, [row] if row >= 0 else []) for row in shown.answer],
     }
     reading = f"As of {day(display.corpus.now)}, where the data ends."
     if len(resolved) > _RESOLVED_LISTED:
@@ -117,7 +112,7 @@ def effect(comparison: Comparison, display: Display) -> Traced:
         "and withdrawn ones count. "
         "You chose what to assign, so a difference may come from the questions themselves and not from assigning."
     )
-    links = {name: [_posts(display, cell) for cell in cells] for name, cells in rows.items()}
+    links = {name: [these(display.corpus, cell) for cell in cells] for name, cells in rows.items()}
     return Traced(finding, table=table, reading=reading, links=links)
 
 
@@ -150,7 +145,7 @@ def load(plan: Plan, outcomes: pd.DataFrame, display: Display) -> Traced:
             f"{plan.success(plan.chosen):.0%} with the cap and {plan.success(plan.uncapped):.0%} without."
         )
     links = {
-        name: [_posts(display, people.index[people == person]) for person in table.index]
+        name: [these(display.corpus, people.index[people == person]) for person in table.index]
         for name, people in holders.items()
     }
     table.insert(0, "Person", display.names(table.index))

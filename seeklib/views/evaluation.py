@@ -97,7 +97,8 @@ def comparison(table: pd.DataFrame, metric: str, protocol: str) -> View:
     clear = rest[rest.p_corrected < LEVEL]
     beaten = clear[clear.gain > 0]
     better = clear.label[clear.gain < 0].tolist()
-    finding = f"{_named(first.label)} clearly beats {len(beaten)} of the {counted(len(rest), 'other method')}"
+    share = "all" if len(beaten) == len(rest) > 1 else f"{len(beaten) or 'none'} of the"
+    finding = f"{_named(first.label)} clearly beats {share} {counted(len(rest), 'other method')}"
     finding += f", and loses to {listed(better)}." if better else "."
     rows = rows.sort_values("value", ascending=about.lower_is_better, kind="stable")
     figure = intervals(rows, "value", about.label, np.where(rows.index == first.name, ORANGE, BLUE).tolist())
@@ -111,7 +112,7 @@ def _cell(row: pd.Series) -> str:
     form = ",.0f" if row.value >= 30 else ".3f"
     mark = ""
     if row.p_corrected < LEVEL and not row.metric.endswith("_chance"):
-        mark = " ▼" if row.gain > 0 else " ▲"
+        mark = "\N{NO-BREAK SPACE}" + ("▼" if row.gain > 0 else "▲")
     return f"{row.value:{form}} ({row.low:{form}}–{row.high:{form}}){mark}"
 
 

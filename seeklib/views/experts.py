@@ -19,9 +19,9 @@ from seeklib.routing.ranker import Ranker
 from seeklib.text.naming import GivenName, given_names
 from seeklib.views import BLUE, GREY, LOG, ORANGE, View, bars, chart, intervals
 from seeklib.views.display import Display
-from seeklib.views.traced import Target, Traced
+from seeklib.views.routing import POSTS_LINKED
+from seeklib.views.traced import Target, Traced, these
 
-POSTS_LINKED = 100
 _WHO = "Of those who posted in the data's last year, these have most good answers on it, recent ones counting more."
 _PLACES = ("Ask first", "Second", "Third")
 
@@ -52,9 +52,8 @@ class Expertise:
         ids = self.ranker.history.people.ids
         return ids[ids.index.isin(people)]
 
-    def _posts(self, rows: Sequence[int] | Array) -> Search | None:
-        ids = self.ranker.history.posts.post_id.take(rows[:POSTS_LINKED])
-        return Search(ids=tuple(ids)) if len(ids) else None
+    def _posts(self, rows: list[int] | Array) -> Search | None:
+        return these(self.ranker.history.corpus, rows[:POSTS_LINKED])
 
     def subject(self, chosen: int | str) -> tuple[Subject, str]:
         """A topic by its number, or any words; and what to call it."""
@@ -68,9 +67,12 @@ class Expertise:
         if listed.empty:
             return Traced(f"Nobody who has posted in the data's last year gave a good answer on “{title}”.")
         first = listed.iloc[0]
-        standing = "leads" if first.good_answers == listed.good_answers.max() else "ranks first"
+        standing = f"leads on “{title}”"
+        if first.good_answers < listed.good_answers.max():
+            standing = "has GRLM's best score" if self.finder.ranker is self.ranker else "is likeliest to answer now"
+            standing = f"{standing}, of the experts on “{title}”"
         finding = (
-            f"{self.display.names([first.person_id])[0]} {standing} on “{title}”, with "
+            f"{self.display.names([first.person_id])[0]} {standing}, with "
             f"{counted(first.good_answers, 'good answer')} on it, and last posted on {day(first.last_posted)}."
         )
         if self.finder.answers.good.all():
@@ -128,9 +130,6 @@ class Expertise:
         for place, heading in enumerate(_PLACES):
             links[heading] = [ids[place] if place < len(ids) else None for ids in leaders]
             columns[heading] = [self.display.names([ids[place]])[0] if place < len(ids) else "" for ids in leaders]
-        return self._topics(columns, links)
-
-    def _topics(self, columns: dict[str, list[str]], links: dict[str, list[Target]]) -> Traced:
         table = pd.DataFrame({"Topic": [self.names[topic] for topic in self.topics], "Questions": list(self.sizes)})
         finding = (
             f"The largest of {counted(len(self.topics), 'topic')} is “{self.names[self.topics[0]]}”, with "
@@ -150,9 +149,12 @@ class Expertise:
         who = counted(worst.regulars, "regular answerer") if worst.regulars else "no regular answerer"
         since = day(self.tables.recent_since)
         finding = (
-            f"Experts are most stretched on the topic “{names[0]}”: {counted(worst.questions, 'question')} since "
-            f"{since} and {who}, with {percent(worst.unanswered_share)} of those questions unanswered."
+            f"“{names[0]}” has the most questions for each regular answerer: {counted(worst.questions, 'question')} "
+            f"since {since} and {who}, with {percent(worst.unanswered_share)} of those questions unanswered."
         )
+        if len(shortage) > 2:
+            ratios = shortage.questions_per_regular
+            finding += f" That is {ratios.iloc[0]:.1f} each, against {ratios.median():.1f} in a typical topic."
         colours = [ORANGE, *[BLUE] * (len(names) - 1)]
         burden = shortage.questions_per_regular.set_axis(names)
         reading = (

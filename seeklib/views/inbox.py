@@ -1,6 +1,7 @@
 """The inbox's questions in words. HTML from here has all text from the data escaped."""
 
 import html
+import re
 
 import pandas as pd
 
@@ -9,9 +10,10 @@ from seeklib.base.phrases import counted, day, listed
 from seeklib.community.search import Search
 from seeklib.numerics.arrays import MINUTE
 from seeklib.routing.reasons import Reason
-from seeklib.views import link_html
+from seeklib.views import anchor, link_html
 from seeklib.views.display import Display
-from seeklib.views.reading import Href, anchor
+from seeklib.views.reading import Href
+from seeklib.views.traced import Target, Traced
 
 _SMALL = "font-size:.87rem;overflow-wrap:anywhere"
 _INDENTED = f"{_SMALL};border-left:2px solid #8886;padding-left:.7em"
@@ -63,8 +65,12 @@ def heading(display: Display, href: Href, row: int, facts: list[str]) -> str:
         anchor("Read in full", href(Search(ids=(post.post_id,)))),
         "" if display.hidden else link_html(post.url),
     ]
+    text = display.quote(post.text, 320)
+    subject = re.split(r"(?<=.{11}[.?!]) |(?<=.{12}) – ", text, maxsplit=1)[0]
+    rest = text.removeprefix(subject)
     return (
-        f'<div style="font-weight:600;overflow-wrap:anywhere">{html.escape(display.quote(post.text, 320))}</div>'
+        f'<div style="overflow-wrap:anywhere"><b style="font-weight:600">{html.escape(subject)}</b>{html.escape(rest)}'
+        "</div>"
         f'<div class="rows" style="{_SMALL}">{" · ".join(filter(None, about))}</div>'
     )
 
@@ -111,6 +117,24 @@ def answered_before(display: Display, href: Href, earlier: pd.DataFrame) -> str:
         for match in earlier.itertuples()
     ]
     return f'<div class="rows"><b style="{_SMALL}">Answered before</b>{"".join(items)}</div>'
+
+
+def earlier_answers(display: Display, earlier: pd.DataFrame) -> Traced:
+    """As `answered_before`, as a table."""
+    doubts = [" (inferred link)" if is_inferred else "" for is_inferred in earlier.reply_inferred]
+    columns = {
+        "Asked": list(map(day, earlier.asked_at)),
+        "Question": [display.quote(text, 130) for text in earlier.question],
+        "Answered by": [name + doubt for name, doubt in zip(display.names(earlier.answered_by), doubts, strict=True)],
+        "Answer": [display.quote(text, 220) for text in earlier.answer],
+    }
+    links: dict[str, list[Target]] = {
+        "Question": [Search(ids=(post_id,)) for post_id in earlier.earlier_id],
+        "Answered by": list(earlier.answered_by),
+    }
+    finding = "The same subject has been asked about and answered before."
+    behind = Search(ids=(*earlier.earlier_id, *earlier.answer_id))
+    return Traced(finding, table=pd.DataFrame(columns), behind=behind, links=links)
 
 
 def answered_before_lines(display: Display, earlier: pd.DataFrame) -> list[str]:

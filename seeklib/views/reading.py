@@ -13,13 +13,12 @@ from seeklib.community.period import has_dates_only
 from seeklib.community.search import Search, number_or_nobody, post_table, thread_starts
 from seeklib.corpus import Corpus
 from seeklib.numerics.arrays import Array
-from seeklib.views import anchor, link_html, table_html
+from seeklib.views import anchor, link_html
 from seeklib.views.display import Display
 from seeklib.views.traced import Target
 
 Href = Callable[[Target], str]
 """The address of a target, or "" for no link."""
-linked_table = table_html
 STYLE = """
 .post { padding: .6em 0 .6em .8em; border-bottom: 1px solid #8883; border-left: 3px solid transparent }
 .post.chosen { border-left-color: #E69F00 }

@@ -11,10 +11,9 @@ from seeklib.views import BLUE, ORANGE, View, chart, pushes
 from seeklib.views.display import Display
 
 NO_LABEL_ACCURACY = (
-    "With no labels, it puts a rhetorical question above a sincere one {switchboard} "
-    "of the time in phone conversations and "
-    "{debate} in television debates, where guessing gives 50%. It is untested on social media."
-).format(switchboard="81%", debate="63%")
+    "With no labels, it puts a rhetorical question above a sincere one 81% of the time in phone conversations and "
+    "63% in television debates, where guessing gives 50%. It is untested on social media."
+)
 """From `python -m benchmarks.accuracy rhetorical`."""
 _SOURCES = {
     "wording": "The question's wording",
@@ -45,9 +44,9 @@ def listing(rows: pd.DataFrame, display: Display) -> pd.DataFrame:
     """`rows` are some of `RhetoricDetector.ranking()`."""
     columns = {
         "Score": rows.score,
+        "Verdict": np.where(rows.set_aside, "Set aside", "Kept") + np.where(rows.label.notna(), " (labelled)", ""),
         "Question": [display.quote(text, 200) for text in rows.text],
         "The author's previous message": [display.quote(text, 200) for text in rows.previous_message],
-        "Verdict": np.where(rows.set_aside, "Set aside", "Kept") + np.where(rows.label.notna(), " (labelled)", ""),
     }
     return pd.DataFrame(columns)
 
@@ -57,7 +56,11 @@ def drivers(detector: RhetoricDetector, post_id: str) -> View:
     added = detector.explain(post_id).rename(_SOURCES)
     score = detector.scores[post_id]
     finding = f"The score is {score:.2f}, from 0 for sincere to 1 for rhetorical."
-    return View(finding, pushes(added, "← sincere · rhetorical →") if len(added) else None)
+    telling = added[added.abs() > 0.005]
+    if len(telling) < 2:
+        return View(finding, reading="".join(f"All that counted: {source.lower()}." for source in telling.index))
+    figure = pushes(telling, "← speaks for sincere · for rhetorical →")
+    return View(finding, figure.update_xaxes(showticklabels=False))
 
 
 def motive(pairs: pd.DataFrame, name: str) -> View:

@@ -18,6 +18,9 @@ from seeklib.views import COLOURS, GREY, View, rows_chart
 from seeklib.views.display import Display
 from seeklib.views.traced import Target, Traced, these
 
+POSTS_LINKED = 100
+"""Of the posts behind a reason or a count: the most that an address holds."""
+_FEWEST_FOR_A_MEDIAN = 3
 _SIGNAL_COLOURS = dict(zip(SIGNAL_LABELS, cycle((*COLOURS, GREY)), strict=False))
 
 
@@ -48,7 +51,7 @@ def _reasons(given: list[list[Reason]], place: int, display: Display) -> tuple[l
     """Each person's reason in this place, if they have one, and the posts behind it."""
     reasons = [own[place] if place < len(own) else Reason("" if place else "Little to go on") for own in given]
     return [display.sentence(reason.sentence) for reason in reasons], [
-        these(display.corpus, reason.posts) for reason in reasons
+        these(display.corpus, reason.posts[:POSTS_LINKED]) for reason in reasons
     ]
 
 
@@ -61,7 +64,8 @@ def ranking(
     history = display.history
     evidence = Evidence(history, question, router.ranker.until)
     names = display.of(people)
-    waits = map(evidence.usual_reply_minutes, people)
+    has_record = history.answered.count(people, question.at) >= _FEWEST_FOR_A_MEDIAN
+    waits = np.where(has_record, list(map(evidence.usual_reply_minutes, people)), np.nan)
     columns: dict[str, Any] = {"Rank": range(1, len(people) + 1), "Person": names}
     reading = "A name leads to the person, and a reason to its posts."
     if router.method == "blend":
@@ -160,9 +164,8 @@ def side_by_side(tops: dict[str, Array], display: Display, answered: Array) -> T
     table.insert(0, "Rank", table.index + 1)
     if votes.empty or votes.iloc[0] == 1:
         return Traced("No two methods suggest the same person.", table=table, links=links)
-    finding = (
-        f"{votes.iloc[0]} of the {len(tops)} methods have {display.of(votes.index[:1])[0]} in their top {len(table)}."
-    )
+    agreeing = "All the" if votes.iloc[0] == len(tops) else f"{votes.iloc[0]} of the {len(tops)}"
+    finding = f"{agreeing} methods have {display.of(votes.index[:1])[0]} in their top {len(table)}."
     return Traced(finding, table=table, reading="✓ marks those who did answer." if len(answered) else "", links=links)
 
 
@@ -184,4 +187,4 @@ def rank_changes(before: Array, after: Array, display: Display, shown: int = 10)
         findings.append(told(moves.idxmax(), "rose"))
     if moves.min() < 0:
         findings.append(told(moves.idxmin(), "fell"))
-    return f"{listed(findings)}." if findings else f"Nobody in the top {shown} has moved."
+    return f"With these weights, {listed(findings) if findings else f'nobody in the top {shown} has moved'}."

@@ -10,7 +10,7 @@ from seeklib.history.history import Question
 from seeklib.numerics.arrays import DAY, HOUR, Array
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.subjects import POSTS_READ, SubjectMap, usual_hours
-from seeklib.views import BLUE, ORANGE, View, rows_chart, safe
+from seeklib.views import BLUE, ORANGE, Trace, View, rows_chart, safe
 from seeklib.views.display import Display
 from seeklib.views.islands import islands
 from seeklib.views.network import Network
@@ -41,17 +41,17 @@ def routing_map(
     reading = f"The question lands near {where}. " if landing else "The question lies near no subject in particular. "
     reading += (
         f"Dots are {counted(len(people), 'person', 'people')}, grouped by the subject that marks their answers, and "
-        "larger for more answers. Orange paths pass through the similar questions that a suggested person answered"
+        "larger for more answers. "
     )
-    reading += "; dotted lines are their ties to the asker" if question.asker >= 0 else ""
-    view = network.view(
-        finding, f"{reading}. No other ties are drawn. Click a person or a mark on a path to read the posts."
-    )
-    figure: go.Figure = view.figure
-    paths = [*_answer_paths(display, evidence, suggested, nodes), _ties(evidence, suggested, nodes)]
-    figure.add_traces(paths)
-    figure.data = figure.data[-len(paths) :] + figure.data[: -len(paths)]  # beneath the dots
-    return view
+    places = dict(zip(nodes.index, nodes[["x", "y"]].to_numpy(float), strict=True))
+    *paths, marks = _answer_paths(display, evidence, suggested, places)
+    ties = _ties(evidence, suggested, places)
+    if paths:
+        reading += "Orange paths pass through the similar questions that a suggested person answered. "
+    if ties["x"]:
+        reading += "Dotted lines are ties between the asker and those suggested; no other ties are drawn. "
+    reading += f"Click a person{' or a mark on a path' if paths else ''} to read the posts."
+    return network.view(finding, reading, [*paths, marks, ties])
 
 
 def _people(
@@ -59,69 +59,74 @@ def _people(
 ) -> pd.DataFrame:
     """The busiest answerers, and whoever is suggested or did answer."""
     busiest = subject_map.people.answers.nlargest(PEOPLE_DRAWN).index
-    numbers = busiest.union(np.union1d(suggested, responders)).difference([question.asker])
-    known = subject_map.people.reindex(numbers).fillna({"answers": 0, "subject": _NO_SUBJECT}).astype(int)
-    ranks = pd.Series(np.arange(1, len(suggested) + 1), suggested).astype("str").reindex(numbers)
-    names = pd.Series(display.of(numbers.to_numpy()), numbers)
-    did_answer = numbers.isin(responders)
+    numbers = np.setdiff1d(np.concatenate([busiest, suggested, responders]), question.asker)
+    known = subject_map.people.reindex(numbers, fill_value=_NO_SUBJECT)
+    answers = known.answers.to_numpy().clip(0)
+    badges = dict.fromkeys(responders, "✓") | {person: str(rank) for rank, person in enumerate(suggested, 1)}
+    names = zip(display.of(numbers), np.isin(numbers, responders), strict=True)
     columns = {
-        "name": names.mask(did_answer, "✓ " + names),
-        "group": known.subject,
-        "weight": known.answers,
-        "note": known.answers.map(lambda count: f"{counted(count, 'answer')} on this map"),
-        "highlighted": ranks.notna() | did_answer,
-        "badge": ranks.mask(ranks.isna() & did_answer, "✓"),
+        "name": [f"✓ {name}" if did_answer else name for name, did_answer in names],
+        "group": known.subject.to_numpy(),
+        "weight": answers,
+        "note": [f"{counted(count, 'answer')} on this map" for count in answers],
+        "highlighted": np.isin(numbers, list(badges)),
+        "badge": [badges.get(person, "") for person in numbers],
     }
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, numbers)
 
 
 def _middle(display: Display, question: Question, people: pd.DataFrame, shares: Array) -> pd.DataFrame:
     """The question, drawn towards its subjects, and its asker on the far side of it."""
-    centres = people.groupby("group")[["x", "y"]].mean().reindex(range(len(shares))).fillna(0)
+    members = people.group.to_numpy() == np.arange(len(shares))[:, None]
+    centres = members @ np.column_stack([people.x, people.y]) / members.sum(axis=1, keepdims=True).clip(1)
     pull = shares**2 / max((shares**2).sum(), 1e-9)
-    x, y = 0.45 * pull @ centres.to_numpy()
+    x, y = 0.45 * pull @ centres
     rows = {_QUESTION: {"x": x, "y": y, "name": "The question", "badge": "?"}}
     if question.asker >= 0:
         angle = np.arctan2(y, x)
         name = f"{display.of([question.asker])[0]} (asker)"
         rows[question.asker] = {"x": x - 0.4 * np.cos(angle), "y": y - 0.4 * np.sin(angle), "name": name, "badge": "A"}
-    return pd.DataFrame.from_dict(rows, orient="index").assign(weight=people.weight.max(), highlighted=True, note="")
+    alike = {"weight": people.weight.max(), "highlighted": True, "note": ""}
+    return pd.DataFrame([row | alike for row in rows.values()], list(rows))
 
 
-def _answer_paths(display: Display, evidence: Evidence, suggested: Array, nodes: pd.DataFrame) -> list[go.Scatter]:
+def _answer_paths(display: Display, evidence: Evidence, suggested: Array, places: dict[int, Array]) -> list[Trace]:
+    """A line to each person who answered similar questions, and the marks on these lines."""
     history = evidence.history
-    start = nodes.loc[_QUESTION, ["x", "y"]].to_numpy(float)
-    paths = []
+    start = places[_QUESTION]
+    lines = []
+    stops = []
+    answers = []
     for person in suggested:
-        similar = history.answers.iloc[evidence.similar_answers(person)]
-        if similar.empty:
-            continue
-        shown = similar.head(QUESTIONS_ON_A_PATH)
-        end = nodes.loc[person, ["x", "y"]].to_numpy(float)
-        along = np.linspace(0.75, 0.45, QUESTIONS_ON_A_PATH)[: len(shown), None]
-        stops = start + along * (end - start)
-        line = {"color": ORANGE, "width": min(1 + np.log(len(similar)), 5)}
-        paths.append(go.Scatter(x=[start[0], end[0]], y=[start[1], end[1]], mode="lines", line=line, hoverinfo="skip"))
-        texts = [display.quote(text, 90) for text in history.posts.text.take(shown.question)]
-        marker = {"symbol": "square", "size": 9, "color": ORANGE, "line": {"width": 1, "color": "#fff"}}
-        paths.append(
-            go.Scatter(
-                x=stops[:, 0], y=stops[:, 1], mode="markers", marker=marker, hovertext=safe(texts), hoverinfo="text",
-                customdata=[[int(row)] for row in shown.post], unselected={"marker": {"opacity": 1}},
-            )
-        )  # fmt: skip
-    return paths
+        similar = evidence.similar_answers(person)
+        if len(similar):
+            x, y = zip(start, places[person], strict=True)
+            line = {"color": ORANGE, "width": min(1 + np.log(len(similar)), 5)}
+            lines.append({"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"})
+        for answer, along in zip(similar, np.linspace(0.75, 0.45, QUESTIONS_ON_A_PATH), strict=False):
+            stops.append(start + along * (places[person] - start))
+            answers.append(answer)
+    texts = history.posts.text.array[history.answers.question.to_numpy()[answers]]
+    marks = {
+        "x": [x for x, _ in stops],
+        "y": [y for _, y in stops],
+        "mode": "markers",
+        "marker": {"symbol": "square", "size": 9, "color": ORANGE, "line": {"width": 1, "color": "#fff"}},
+        "hovertext": safe(display.quote(text, 90) for text in texts),
+        "hoverinfo": "text",
+        "customdata": [[row] for row in history.answers.post.to_numpy()[answers].tolist()],
+        "unselected": {"marker": {"opacity": 1}},
+    }
+    return [*lines, marks]
 
 
-def _ties(evidence: Evidence, suggested: Array, nodes: pd.DataFrame) -> go.Scatter:
+def _ties(evidence: Evidence, suggested: Array, places: dict[int, Array]) -> Trace:
     question = evidence.question
     ties = evidence.history.ties
     tied = np.intersect1d(suggested, ties.other[ties.of(question.asker, question.at, question.known)])
-    ends = {
-        axis: [place for person in tied for place in (nodes[axis][question.asker], nodes[axis][person], None)]
-        for axis in "xy"
-    }
-    return go.Scatter(**ends, mode="lines", line={"color": BLUE, "width": 1.6, "dash": "dot"}, hoverinfo="skip")
+    ends = [end for person in tied for end in (places[question.asker], places[person], (None, None))]
+    line = {"color": BLUE, "width": 1.6, "dash": "dot"}
+    return {"x": [x for x, _ in ends], "y": [y for _, y in ends], "mode": "lines", "line": line, "hoverinfo": "skip"}
 
 
 def hours(display: Display, question: Question, people: Array) -> View:

@@ -1,5 +1,7 @@
 """The analyst's jobs, from start to finish."""
 
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -121,7 +123,7 @@ def test_a_click_on_the_map_or_the_grid_does_what_it_says(visit):
         cells = visitor.main.locator(".barlayer .point")
         values = [float(text[:5]) for text in cells.locator("text").all_text_contents()]
         cells.nth(values.index(min(values))).locator("path").click(position={"x": 9, "y": 9}, force=True)
-        expect(visitor.page.get_by_test_id("stToast")).to_contain_text("no better than the default")
+        expect(visitor.page.get_by_test_id("stToast")).to_contain_text(re.compile("no better than|too few cases"))
     assert not Decisions(None, community.id).setting("methods")
 
 

@@ -15,7 +15,7 @@ from seeklib.routing import METHODS
 from seeklib.routing.foci.model import Foci
 from seeklib.routing.reasons import Evidence
 from seeklib.routing.router import Router
-from seeklib.views import View, routing, routing_map
+from seeklib.views import View, inbox, routing, routing_map
 from seeklib.views.foci import Circle
 from seeklib.views.traced import Traced
 from seeklib.workspace import names
@@ -65,8 +65,12 @@ class Routed(Asked):
     """Whom to ask in the whole community. To compare several, `methods` lists them as JSON."""
 
     @cached_property
+    def unweighted(self) -> Router:
+        return self.fitted(self.settings["method"])
+
+    @cached_property
     def router(self) -> Router:
-        return self.fitted(self.settings["method"]).reweighted(**json.loads(self.settings["weights"]))
+        return self.unweighted.reweighted(**json.loads(self.settings["weights"]))
 
     @cached_property
     def top(self) -> tuple[Array, Array]:
@@ -97,6 +101,22 @@ class Routed(Asked):
         tops = {router.ranker.label: router.top(self.question, LISTED, excluded)[0] for router in self.routers}
         return routing.side_by_side(tops, self.display, self.responders)
 
+    @cached_property
+    def answered_before(self) -> Traced:
+        similar = self.analysis.similar()
+        rows, likeness = similar.close_to(self.question)
+        if not len(rows):
+            return Traced("No question like it has been answered before.")
+        return inbox.earlier_answers(self.display, similar.with_answers(rows, likeness))
+
+    @property
+    def is_reweighted(self) -> bool:
+        return self.router.ranker.settings != self.unweighted.ranker.settings
+
+    def rank_changes(self) -> View:
+        before = self.unweighted.top(self.question, RANKED, self.analysis.excluded)[0]
+        return View(routing.rank_changes(before, self.top[0], self.display))
+
     PREFIX = "route: "
     VIEWS: ClassVar = {
         "map": map,
@@ -106,6 +126,8 @@ class Routed(Asked):
         "hours": lambda it: routing_map.hours(it.display, it.question, it.people),
         "signals": lambda it: routing.contributions(it.router, it.question, it.people, it.display),
         "methods": methods,
+        "rank changes": rank_changes,
+        "answered before": lambda it: it.answered_before,
     }
 
 
