@@ -1,13 +1,14 @@
-"""Independent jobs on one corpus: on this machine's cores, or on a Dask cluster."""
+"""Independent jobs on one corpus or model: on this machine's cores, or on a Dask cluster."""
 
 import os
 import pickle
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, parallel_config
@@ -25,26 +26,45 @@ MOST_PROCESSES = 8
 _dask_client: ContextVar[Any] = ContextVar("dask_client", default=None)
 _workers_in_use = threading.Lock()
 """joblib has one pool for all threads, and shuts it down when any caller stops early."""
-_held: dict[str, Corpus] = {}
+_held: dict[str, Any] = {}
 """Empty, except in a worker, which starts no workers of its own."""
+
+
+class Common(Protocol):
+    """What all the jobs need. Each worker gets one copy, and knows it again by its `digest`."""
+
+    @property
+    def digest(self) -> str: ...
 
 
 def run_jobs(
     work: Callable[..., Result], corpus: Corpus, jobs: Sequence[tuple[Any, ...]], progress: Progress, step: str
 ) -> list[Result]:
     """`work(corpus, *job)` for each job, in order."""
+    return share_out(work, corpus, jobs, progress, step, len(corpus.posts) in POSTS_FOR_PROCESSES)
+
+
+def share_out(
+    work: Callable[..., Result],
+    common: Common,
+    jobs: Sequence[tuple[Any, ...]],
+    progress: Progress,
+    step: str,
+    suits_processes: bool = True,
+) -> list[Result]:
+    """`work(common, *job)` for each job, in order: on the cluster, else in local processes, else in this one."""
     if _dask_client.get() is not None:
-        return _shared_out(work, corpus, jobs, -1, progress, step)
+        return _on_workers(work, common, jobs, -1, progress, step)
     processes = min(cpu_count(), MOST_PROCESSES)
-    worthwhile = processes > 1 and len(jobs) > 1 and len(corpus.posts) in POSTS_FOR_PROCESSES
+    worthwhile = suits_processes and processes > 1 and len(jobs) > 1
     if worthwhile and not _held and _workers_in_use.acquire(blocking=False):
         try:
             with parallel_config(backend="loky", initializer=_end_with, initargs=(os.getpid(),)):
-                return _shared_out(work, corpus, jobs, processes, progress, step)
+                return _on_workers(work, common, jobs, processes, progress, step)
         finally:
             _workers_in_use.release()
     with one_thread():
-        return [work(corpus, *job) for job in track(jobs, progress, step)]
+        return [work(common, *job) for job in track(jobs, progress, step)]
 
 
 def _end_with(parent: int) -> None:
@@ -58,9 +78,9 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _shared_out(
+def _on_workers(
     work: Callable[..., Result],
-    corpus: Corpus,
+    common: Common,
     jobs: Sequence[tuple[Any, ...]],
     workers: int,
     progress: Progress,
@@ -70,11 +90,12 @@ def _shared_out(
     # As an array or a task's result, it is sent to each worker once, not with every job.
     if (client := _dask_client.get()) is not None:
         # joblib would hand an array to one worker, and fail or hang if that one is lost. A task can be run again.
-        packed = client.submit(np.frombuffer, pickle.dumps(corpus), np.uint8, pure=False)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # that the task is large
+            packed = client.submit(np.frombuffer, pickle.dumps(common), np.uint8, pure=False)
     else:
-        packed = np.frombuffer(pickle.dumps(corpus), np.uint8)
+        packed = np.frombuffer(pickle.dumps(common), np.uint8)
     results = []
-    calls = (delayed(_run)(work, corpus.digest, packed, job) for job in jobs)
+    calls = (delayed(_run)(work, common.digest, packed, job) for job in jobs)
     with closing(Parallel(workers, return_as="generator", batch_size=1)(calls)) as finished:
         for result in finished:
             results.append(result)
@@ -100,14 +121,14 @@ def _batch(corpus: Corpus, work: Callable[[Any, int], Result], packed: bytes, ro
 
 
 def _run(work: Callable[..., Result], digest: str, packed: Any, job: tuple[Any, ...]) -> Result:
-    """A worker keeps the last corpus, and with it the history that the previous job built."""
-    if (corpus := _held.get(digest)) is None:
+    """A worker keeps the last `Common`, and with it what the previous job built, such as a history."""
+    if (common := _held.get(digest)) is None:
         _held.clear()
         if not isinstance(packed, np.ndarray):  # with one worker left, joblib runs the job here and not on Dask
             packed = packed.result()
-        corpus = _held[digest] = pickle.loads(packed.tobytes())
+        common = _held[digest] = pickle.loads(packed.tobytes())
     with one_thread():
-        return work(corpus, *job)
+        return work(common, *job)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import pytest
 import seeklib
 from seeklib import Router, evaluation, parallel
 from seeklib.base.progress import silent
+from seeklib.text import meaning
 from tests.browser.dashboard import free_port
 from tests.oracles import oracle
 
@@ -45,6 +46,18 @@ def process_id(corpus):
 def test_local_processes_give_the_same(forum, local, two_workers):
     assert os.getpid() not in parallel.run_jobs(process_id, forum, [(), ()], silent, "")
     assert_same(jobs(forum), local)
+
+
+def test_local_processes_embed_the_same(two_workers, monkeypatch):
+    try:
+        model = meaning.SentenceModel(fetch=True)
+    except seeklib.SeeklibError:
+        pytest.skip("the sentence model cannot be fetched")
+    texts = pd.Series([f"Who can lend me {count} ladders?" for count in range(20)])
+    here = model.embed(texts)
+    monkeypatch.setattr(meaning, "TEXTS_PER_JOB", 2)
+    monkeypatch.setattr("onnxruntime.InferenceSession", lambda *arguments: pytest.fail("embedded in this process"))
+    assert (model.embed(texts) == here).all()
 
 
 @pytest.fixture

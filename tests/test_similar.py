@@ -95,10 +95,10 @@ def test_meaning_finds_a_question_in_other_words(model):
 def test_each_text_is_embedded_once(model, tmp_path, monkeypatch):
     first = model.embed(pd.Series(["flat tyre", "dense bread"]), tmp_path)
     embedded = []
-    vector = model._vector
-    monkeypatch.setattr(model, "_vector", lambda text: embedded.append(text) or vector(text))
+    read = model._read
+    monkeypatch.setattr(model, "_read", lambda texts, progress: embedded.extend(texts) or read(texts, progress))
     second = model.embed(pd.Series(["slugs", "dense bread", "slugs", "flat tyre"]), tmp_path)
-    assert [text for text in embedded if text] == ["slugs"]
+    assert embedded == ["slugs"]
     assert (second[[3, 1]] == first).all()
     assert (second[2] == model.embed(pd.Series(["slugs"]))).all()
 

@@ -3,7 +3,8 @@
 import hashlib
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +16,7 @@ from seeklib.base.errors import SeeklibError
 from seeklib.base.files import write
 from seeklib.base.progress import Progress, part, silent, track
 from seeklib.numerics.arrays import Array, best
+from seeklib.parallel import share_out
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_MODEL_BYTES = 23_700_000
@@ -23,6 +25,9 @@ _NETWORKS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/m
 _TOKENIZER = "tokenizer.json"
 _MOST_TOKENS = 128
 _SAVE_EVERY = 10_000
+TEXTS_PER_JOB = 250
+FEWEST_JOBS = 8
+"""With fewer, starting workers and sending them the model costs more than it saves."""
 _COMPARED = 500
 
 
@@ -41,29 +46,27 @@ class SentenceModel:
             raise SeeklibError(
                 f"The sentence model {name} is not on this machine.", advice="Use --meaning to fetch it."
             )
-        files = files or _from_hub(self.name)
-        self._network = files[0]
-        self._tokenizer = files[1]
+        self._files = files or _from_hub(self.name)
 
     @cached_property
-    def digest(self) -> str:
-        """The same for the same model, whatever its name or folder."""
-        with open(self._network, "rb") as network:
-            return hashlib.file_digest(network, "sha256").hexdigest()[:16]
+    def _encoder(self) -> "_Encoder":
+        network, tokenizer = (Path(file).read_bytes() for file in self._files)
+        return _Encoder(self.name, hashlib.sha256(network).hexdigest()[:16], network, tokenizer)
 
     def checked(self) -> Self:
         """Itself, once it is seen to run."""
-        self._vector("")
+        self.embed(pd.Series([""]))
         return self
 
     def embed(self, texts: pd.Series, store: Path | None = None, progress: Progress = silent) -> Array:
         """A float16 vector of unit length for each text. The folder `store` keeps them, so that each is made once."""
         codes, keys = pd.factorize(pd.util.hash_pandas_object(texts, index=False).to_numpy())
         rows = np.unique(codes, return_index=True)[1]
-        vectors = np.empty((len(keys), len(self._vector(""))), np.float16)
+        vectors = np.empty((len(keys), self._encoder.width), np.float16)
+        folder = store and store / self._encoder.digest
         missing = np.ones(len(keys), bool)
         wanted = pd.Index(keys)
-        for path in (store / self.digest).glob("*.npz") if store else ():
+        for path in folder.glob("*.npz") if folder else ():
             with np.load(path) as stored:
                 places = wanted.get_indexer(stored["keys"])
                 vectors[places[places >= 0]] = stored["vectors"][places >= 0]
@@ -72,28 +75,52 @@ class SentenceModel:
         for start in range(0, len(new), _SAVE_EVERY):
             batch = new[start : start + _SAVE_EVERY]
             stretch = part(progress, start / len(new), (start + len(batch)) / len(new))
-            batch_texts = track(texts.iloc[rows[batch]].tolist(), stretch, "Reading for meaning")
-            vectors[batch] = [self._vector(text) for text in batch_texts]
-            if store:
-                (store / self.digest).mkdir(parents=True, exist_ok=True)
+            vectors[batch] = self._read(texts.iloc[rows[batch]].tolist(), stretch)
+            if folder:
+                folder.mkdir(parents=True, exist_ok=True)
                 content = io.BytesIO()
                 np.savez(content, keys=keys[batch], vectors=vectors[batch])
-                write(content.getvalue(), store / self.digest / f"{keys[batch[0]]:016x}.npz")
+                write(content.getvalue(), folder / f"{keys[batch[0]]:016x}.npz")
         return vectors[codes]
+
+    def _read(self, texts: list[str], progress: Progress) -> Array:
+        step = "Reading for meaning"
+        if len(texts) < FEWEST_JOBS * TEXTS_PER_JOB:
+            return self._encoder.vectors(track(texts, progress, step))
+        jobs = [(texts[start : start + TEXTS_PER_JOB],) for start in range(0, len(texts), TEXTS_PER_JOB)]
+        # A copy leaves out the running session, which cannot be sent.
+        return np.vstack(share_out(_Encoder.vectors, replace(self._encoder), jobs, progress, step))
+
+
+@dataclass(frozen=True)
+class _Encoder:
+    """A model's content, so that a worker needs no file and downloads nothing. `digest` is that of the `network`."""
+
+    name: str
+    digest: str
+    network: bytes
+    tokenizer: bytes
+
+    @cached_property
+    def width(self) -> int:
+        return len(self._vector(""))
+
+    def vectors(self, texts: Iterable[str]) -> Array:
+        """One text at a time: an 8-bit model scales a batch as a whole, so a vector would depend on its neighbours."""
+        return np.array([self._vector(text) for text in texts], np.float16)
 
     @cached_property
     def _vector(self) -> Callable[[str], Array]:
-        """One text at a time: an 8-bit model scales a batch as a whole, so a vector would depend on its neighbours."""
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the runtime starts
         import onnxruntime
         import tokenizers
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1  # one text is too little to share among threads
         try:
-            session = onnxruntime.InferenceSession(self._network, options, ["CPUExecutionProvider"])
-            tokenizer = tokenizers.Tokenizer.from_file(self._tokenizer).compile()
+            session = onnxruntime.InferenceSession(self.network, options, ["CPUExecutionProvider"])
+            tokenizer = tokenizers.Tokenizer.from_str(self.tokenizer.decode()).compile()
         except Exception as error:  # the runtime's errors have no other common base
             raise SeeklibError(f"The sentence model {self.name} cannot be read: {error}") from error
         truncation = tokenizers.Truncation(_MOST_TOKENS)
