@@ -16,6 +16,7 @@ OTHERS = [f"Question {n} is on {subject}.\nSent from the forum" for n, subject i
         "`inline words`",
         "float speed = limit;",
         "#include",
+        "Dear everyone, a lot",
         "https://shop.example/offer @somebody",
         "> quoted from earlier",
         "Sent from the forum",

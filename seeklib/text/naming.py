@@ -19,6 +19,10 @@ _SAMPLE = 6_000
 _TOPIC_POSTS = 150
 _LONGEST_TEXT = 1_500
 _CODE_REACH = 2
+_GREETINGS = "cheers dear everybody everyone folks greetings guys hey regards sincerely sorry"
+_FILLER = """among anyway basically better bit currently etc example examples first good great idea interested last
+like looking lot lots many need new next possible probably second several simple simply sort wondering"""
+"""Alone these name nothing, though "first aid" does."""
 _NOT_PROSE = regex.compile(rf"{CODE}|{LINK}|\S*@\S+|(?m:^\s*>[^\n]*)")
 _CODE_SIGN = regex.compile(
     r"[\p{Sm}{}\[\]\\`]|^[:;]$|\w[(.]\w|\(\)|::|^[^#]*(?:_|\p{Ll}\p{Lu})|^#(?:include|define|ifn?def|endif|check|eval)$"
@@ -139,6 +143,7 @@ class Namer:
         firsts = np.flatnonzero(joins[:-1] & ~chunks.stops.to_numpy()[:-1] & joins[1:])
         words = chunks.word.array
         singles = pd.DataFrame({"row": rows[usable], "phrase": words[usable]})
+        singles = singles[~singles.phrase.isin(_FILLER.split())]
         pairs = pd.DataFrame({"row": rows[firsts], "phrase": words[firsts] + " " + words[firsts + 1]})
         return pd.concat([singles, pairs]).drop_duplicates().sort_values("row", kind="stable")
 
@@ -155,7 +160,7 @@ def _described(chunks: Array) -> pd.DataFrame:
     words = [match["word"].lower().replace("’", "'").removesuffix("'s") if match else "" for match in matches]
     table = pd.DataFrame({"word": pd.array(words, "str")})
     is_long = (table.word.str.len() > 2) | (table.word >= "\u2e80")  # from there on, one character can be a word
-    table["is_usable"] = is_long & meaningful(pd.Index(table.word))
+    table["is_usable"] = is_long & meaningful(pd.Index(table.word)) & ~table.word.isin(_GREETINGS.split())
     table["stops"] = np.array([bool(match and match["stop"]) for match in matches], bool)
     table["is_sign"] = np.array([bool(_CODE_SIGN.search(chunk)) for chunk in chunks], bool)
     return table
