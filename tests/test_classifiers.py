@@ -183,6 +183,14 @@ def test_hashtags_label_and_are_stripped():
     assert not RhetoricDetector().fit(corpus, {"2": False}).set_aside["2"]
 
 
+def test_a_long_post_is_set_aside_only_once_one_as_long_is_labelled():
+    sigh = "Why do they even bother, when nobody ever listens to them? "
+    corpus = Corpus(planted.posts(*[(str(times), "ann", times, sigh * times) for times in (1, 6, 7)]))
+    unlabelled = RhetoricDetector().fit(corpus, {})
+    assert unlabelled.scores.min() > unlabelled.threshold and unlabelled.set_aside.tolist() == [True, False, False]
+    assert RhetoricDetector().fit(corpus, {"7": True}).set_aside.all()
+
+
 def test_a_call_for_help_is_never_set_aside_by_the_model():
     urgent = planted.posts(
         ("sos", "u1", 9_999, "Why on earth would anybody EVER like the chain gear?! We are trapped"), is_question=True

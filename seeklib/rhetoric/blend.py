@@ -18,6 +18,7 @@ USUAL_SHARE = 0.1
 ANCHORS = 300
 _PENALTY = 1.25
 _INTERCEPT_SCALE = 2.0
+_NO_CUES = ("a", "an", "the", ".", ",")
 _NGRAM_WEIGHTS = {"words": 1.0, "characters": 1.0, "previous": 0.8, "preceding": 0.6}
 
 
@@ -159,6 +160,7 @@ class Model:
             sum(weight * stage.coefficients[name] for stage, weight in self._stages) for name in ("words", "characters")
         )
         words = spaced(gist(texts)).str.slice(2, -3).str.split().explode().dropna().astype("str")
+        words = words[~words.isin(_NO_CUES)]
         numbers, distinct = pd.factorize(words)
         distinct = pd.Series(distinct, dtype="str")
         weights = word_ngrams(distinct + " ", 1) @ by_word

@@ -22,6 +22,8 @@ UNMEASURED_THRESHOLD = 0.5
 LOWEST_THRESHOLD = 0.3
 LABELS_TO_MEASURE = 200
 """With fewer sincere labels, the threshold goes only part of the way to the measured one."""
+LONGEST_UNLABELLED = 200
+"""The built-in examples are short. A longer post is set aside only once one as long is labelled rhetorical."""
 _URGENT = r"(?i)\b(?:urgent|emergency|please help|help (?:me|us|needed)|need help|trapped|stranded|injured|sos)\b"
 
 
@@ -75,8 +77,12 @@ class RhetoricDetector(Classification):
 
     @cached_property
     def set_aside(self) -> pd.Series:
-        """A label always decides. Otherwise only confident cases, and never one that sounds like a call for help."""
-        confident = (self.scores > self.threshold) & ~self.questions.text.str.contains(_URGENT).to_numpy(bool)
+        """A label always decides. Otherwise only confident cases that are short and sound like no call for help."""
+        known, truth = self.known
+        lengths = self.questions.text.str.len().to_numpy()
+        is_short = lengths <= lengths[known[truth]].max(initial=LONGEST_UNLABELLED)
+        is_urgent = self.questions.text.str.contains(_URGENT).to_numpy(bool)
+        confident = (self.scores > self.threshold) & is_short & ~is_urgent
         return self.labels.reindex(self.scores.index).fillna(confident).astype(bool)
 
     def ranking(self) -> pd.DataFrame:
