@@ -5,7 +5,7 @@ import streamlit as st
 from seeklib.base.phrases import day
 from seeklib.community.search import Search
 from seeklib.report.pins import Pin
-from seeklib.ui import filters, jobs, links, navigation, show
+from seeklib.ui import filters, links, navigation, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import overview, posts, trends
 
@@ -74,7 +74,3 @@ with frame("Overview", "What is going on in this data, and what has changed.") a
         navigation.link("Data", "Load your own data")
     if visit.history.answers.empty:
         show.aside(overview.why_no_answers(visit.corpus))
-    else:
-        # The next page will want the router, so it learns while this one is being read.
-        analysis = visit.detached()
-        jobs.start((visit.corpus.digest, "warm up"), lambda progress: analysis.router())

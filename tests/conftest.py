@@ -21,6 +21,13 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def no_background_fits(monkeypatch):
+    """Pages wait for their models, so that what they show does not depend on the clock."""
+    monkeypatch.setattr("seeklib.ui.preparing.WITH_STAND_INS", ())
+    monkeypatch.setattr("seeklib.ui.preparing.look_ahead", lambda opened: None)
+
+
 @pytest.fixture(scope="session")
 def forum():
     return seeklib.Corpus(**planted.forum())

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from seeklib.community.period import ALL_TIME, ONE_DAY, Period
 from seeklib.community.search import tags, thread_starts
@@ -99,13 +100,13 @@ def _days_active(activity: Activity, posts: slice, size: int) -> Array:
 
 
 def _is_fading(table: pd.DataFrame) -> pd.Series:
-    from scipy import stats
-
     # Chosen by both times together: those busy in the earlier one alone would seem to fade by chance.
     days = table.recent_days + table.earlier_days
     regulars = table[days >= REGULAR_DAYS]
-    two_sided = 2 * stats.binom.cdf(regulars.recent_days, days[regulars.index], 0.5)
-    beyond_chance = stats.false_discovery_control(two_sided.clip(max=1)) < 0.05
+    two_sided = 2 * special.bdtr(regulars.recent_days, days[regulars.index], 0.5)
+    # Benjamini and Hochberg's rule, without the time that scipy.stats takes to import for the first screen.
+    passing = two_sided[two_sided < 0.05 * two_sided.rank(method="max") / len(regulars)]
+    beyond_chance = two_sided <= passing.max()
     fading = (2 * regulars.recent_days <= regulars.earlier_days) & beyond_chance
     return fading.reindex(table.index, fill_value=False)
 
@@ -153,8 +154,6 @@ def topics(corpus: Corpus, rows: Array, most: int = 10) -> list[str]:
 
     These are their commonest tags or, without tags, the words that are clearly commoner there than in all threads.
     """
-    from scipy import stats
-
     history = corpus.derived(History)
     starts = np.unique(corpus.derived(thread_starts)[rows])
     # What others asked shows a person's subjects, where their own posts would show their turns of phrase too.
@@ -166,7 +165,7 @@ def topics(corpus: Corpus, rows: Array, most: int = 10) -> list[str]:
     own = most_used(words.counts, pd.RangeIndex(len(words.ids)), rows)
     own = own[(own >= 3) & words.is_content[own.index]]
     expected = len(rows) * corpus.derived(_shares_of_threads)[own.index]
-    stands_out = (own >= 1.5 * expected) & (stats.poisson.sf(own - 1, expected) < 0.001)
+    stands_out = (own >= 1.5 * expected) & (special.pdtrc(own - 1, expected) < 0.001)
     ranked = (own * np.log(own / expected))[stands_out].sort_values(ascending=False, kind="stable")
     return [word for word in words.spellings[ranked.index] if word.isalpha() and len(word) > 2][:most]
 

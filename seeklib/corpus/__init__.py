@@ -27,6 +27,8 @@ Table: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame] | None
 
 
 _SIDE_TABLES = ("people", "ties", "advocates", "rhetorical")
+_ROW_GROUP = 100_000
+"""Few enough for the end of a saved table to be read in a moment."""
 
 
 class Corpus(DerivedCache):
@@ -260,7 +262,7 @@ class Corpus(DerivedCache):
             for path, rows in zip(paths, self.tables.values(), strict=True):
                 rows = rows.copy(deep=False)
                 rows.attrs = {"synthetic": self.synthetic}
-                rows.to_parquet(Path(scratch, path.name), index=False, compression="zstd")
+                rows.to_parquet(Path(scratch, path.name), index=False, compression="zstd", row_group_size=_ROW_GROUP)
             try:
                 for path in reversed(paths):
                     Path(scratch, path.name).rename(path)

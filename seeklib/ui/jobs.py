@@ -1,6 +1,7 @@
 """Slow work on threads of its own, so that it survives a rerun or a change of page and never runs twice at once."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
@@ -12,24 +13,28 @@ from seeklib.base.progress import Progress
 Result = TypeVar("Result")
 _running: dict[Hashable, "Job[Any]"] = {}
 _lock = threading.Lock()
+page_drawn = threading.Event()
+"""Set once any visitor has had a page."""
 
 
 class Job(Generic[Result]):
     def __init__(self, key: Hashable, work: Callable[[Progress], Result]) -> None:
+        self.key = key
+        self.watched_at = time.monotonic()
         self.done = 0.0
         self.step = "Working"
         self.cancelled = False
         self.finished = threading.Event()
         self.error: Exception | None = None
-        threading.Thread(target=self._run, args=(key, work), daemon=True).start()
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
-    def _run(self, key: Hashable, work: Callable[[Progress], Result]) -> None:
+    def _run(self, work: Callable[[Progress], Result]) -> None:
         try:
             self.result = work(self._report)
         except Exception as error:
             self.error = error
         with _lock:
-            del _running[key]
+            del _running[self.key]
         self.finished.set()
 
     def _report(self, done: float, step: str) -> None:
@@ -53,6 +58,11 @@ def cancel_all() -> None:
             job.cancelled = True
 
 
+def show_progress_in(place: Any) -> None:
+    """`place` is an `st.empty` of this run."""
+    st.session_state["progress place"] = place
+
+
 def wait(key: Hashable, work: Callable[[Progress], Result], cancellable: bool = False) -> Result:
     """Show progress until the job is done. A cancelled job stops the page at a button that starts it again."""
     cancelled = st.session_state.setdefault("cancelled jobs", set())
@@ -67,8 +77,8 @@ def wait(key: Hashable, work: Callable[[Progress], Result], cancellable: bool = 
         cancelled.add(key)
 
     if not job.finished.wait(0.25):
-        place = st.empty()
-        with place.container():
+        place = st.session_state["progress place"]
+        with place.container(horizontal=True, vertical_alignment="center", wrap=False):
             bar = st.progress(job.done, f"{job.step}…")
             if cancellable:
                 st.button("Cancel", key=f"cancel {key}", on_click=cancel)

@@ -1,41 +1,65 @@
 """Which community a visitor has open."""
 
 import gc
-from dataclasses import dataclass
+from collections.abc import Hashable
 
 import streamlit as st
 from joblib.externals.loky import get_reusable_executor
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from seeklib.base.errors import SeeklibError
+from seeklib.analysis import Analysis
+from seeklib.base.cache import DerivedCache
+from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
 from seeklib.ui import jobs, show
-from seeklib.workspace import additions, communities, database, matching
+from seeklib.workspace import additions, communities, database, matching, preview
+from seeklib.workspace.additions import Addition
 from seeklib.workspace.communities import FILE, SAMPLE, Community
 
-
-@dataclass(frozen=True)
-class _Opened:
-    community: int
-    version: object
-    corpus: Corpus
+LARGE = 250_000
+"""Above so many posts, a page shows a preview until it is ready for the whole."""
+PREVIEWED = 10_000
 
 
-def _version(number: int) -> object:
-    """Changes with every addition, also one that a command made."""
-    community = communities.numbered(number)
-    return community and (community.name, [addition.folder for addition in additions.for_opening(community)])
+class Opened(DerivedCache):
+    """A community as it is stored now, shared by all visitors. Its posts are read on first use."""
+
+    def __init__(self, community: Community) -> None:
+        self.community = community
+        self.additions: list[Addition] = additions.for_opening(community)
+        self.stored_posts = sum(addition.posts for addition in self.additions)
+        self.is_large = self.stored_posts > LARGE
+        self.prepared: set[Hashable] = set()
+        """The steps of `preparing` that are done. `turn` is the job of the latest one that takes turns."""
+        self.turn: jobs.Job[None] | None = None
+
+    def is_current(self) -> bool:
+        """False after any addition, also one that a command made."""
+        community = communities.numbered(self.community.id)
+        return community == self.community and additions.for_opening(self.community) == self.additions
+
+    def whole(self) -> Corpus:
+        return self.cached("whole", (), lambda: additions.reopen(self.community))
+
+    def preview(self) -> Corpus:
+        return self.cached("preview", (), lambda: preview.latest(self.community, PREVIEWED))
+
+    def analysis(self, progress: Progress = silent) -> Analysis:
+        """Of the whole, for work in the background."""
+        return Analysis.as_decided(self.whole(), self.community.decided_by, progress=progress)
 
 
-@st.cache_resource(
-    max_entries=6, show_spinner="Opening the data…", validate=lambda kept: kept.version == _version(kept.community)
-)
-def _opened(workspace: str, number: int, _community: Community) -> _Opened:
-    return _Opened(number, _version(number), additions.reopen(_community))
+@st.cache_resource(max_entries=6, show_spinner=False, validate=Opened.is_current)
+def _opened(workspace: str, number: int, _community: Community) -> Opened:
+    return Opened(_community)
 
 
-def corpus_of(community: Community) -> Corpus:
-    return _opened(str(database.folder()), community.id, community).corpus
+def opened(community: Community) -> Opened:
+    return _opened(str(database.folder()), community.id, community)
+
+
+def used_last() -> Community:
+    return next(iter(communities.stored()), None) or communities.sample()
 
 
 def switch_to(community: Community) -> None:
@@ -45,25 +69,20 @@ def switch_to(community: Community) -> None:
     communities.mark_used(community)
 
 
-def chosen() -> tuple[Community, Corpus]:
+def chosen() -> Community:
     """The one chosen in this tab, else the one in its address, else the one used last."""
-    stored = communities.stored()
     wanted = st.session_state.get("data") or st.query_params.get("data")
-    community = next((found for found in stored if str(found.id) == wanted), None)
+    community = next((found for found in communities.stored() if str(found.id) == wanted), None)
     if community is None:
         if wanted:
             st.warning("That data is no longer in the workspace.")
-        community = next(iter(stored), None) or communities.sample()
+        community = used_last()
     if "data" not in st.session_state and database.is_writable():
         communities.mark_used(community)
     st.session_state["data"] = str(community.id)
     if st.query_params.get("data") != str(community.id):  # in the address, the choice survives a reload
         st.query_params["data"] = str(community.id)
-    try:
-        return community, corpus_of(community)
-    except SeeklibError as error:
-        st.warning(show.plain(f"{show.cause_of(error)} Until then, this is the synthetic sample."))
-        return communities.sample(), corpus_of(communities.sample())
+    return community
 
 
 def title(community: Community) -> str:

@@ -1,9 +1,15 @@
 """Starting the dashboard."""
 
+import sys
+import threading
+from contextlib import suppress
+
 from streamlit.web import cli
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.paths import SITE
+
+_PATIENCE_SECONDS = 5
 
 
 def serve(port: int | None, open_browser: bool) -> None:
@@ -13,4 +19,18 @@ def serve(port: int | None, open_browser: bool) -> None:
     flags = [f"--server.port={port}"] if port else []
     if not open_browser:
         flags.append("--server.headless=true")
+    # A page gives way to a background fit whenever it calls NumPy, and by default then waits 5 ms for its turn.
+    sys.setswitchinterval(0.0005)
+    threading.Thread(target=_warm_up, daemon=True).start()
     cli.main(["run", str(SITE / "app.py"), *flags], "streamlit", standalone_mode=False)
+
+
+def _warm_up() -> None:
+    """While the browser starts, open the data. The fits wait for the first screen, unless nobody comes."""
+    from seeklib.ui import filters, jobs, opening, preparing  # noqa: F401
+
+    with suppress(SeeklibError, OSError):  # the page meets the same error, and explains it
+        opened = opening.opened(opening.used_last())
+        (opened.preview() if opened.is_large else opened.whole()).digest  # noqa: B018
+        jobs.page_drawn.wait(_PATIENCE_SECONDS)
+        preparing.look_ahead(opened)

@@ -71,8 +71,8 @@ class Visitor:
         route.abort()
 
     def settle(self):
-        """Wait until the script has been idle for a moment, and return the page's text."""
-        idle = "[data-testid=stApp][data-test-script-state=notRunning]"
+        """Wait until the script has been idle for a moment, with no preview or stand-in; return the page's text."""
+        idle = "[data-testid=stApp][data-test-script-state=notRunning]:not(:has(.st-key-preview, .st-key-learning))"
         for _ in range(2):
             self.page.wait_for_timeout(250)
             self.page.wait_for_selector(idle)
