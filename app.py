@@ -68,8 +68,9 @@ with frame("Overview", "What is going on in this data, and what has changed.") a
         volume(visit, wanted)
         what_changed(visit, wanted)
     with st.container(horizontal=True, gap="medium"):
-        navigation.link("Inbox", "See the open questions")
-        navigation.link("Route a question", "Find whom to ask")
+        if not visit.history.answers.empty:
+            navigation.link("Inbox", "See the open questions")
+            navigation.link("Route a question", "Find whom to ask")
         navigation.link("Advocates", "Look for advocates")
         navigation.link("Data", "Load your own data")
     if visit.history.answers.empty:
