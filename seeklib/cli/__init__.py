@@ -1,5 +1,6 @@
 """The `seeklib` command. Nothing heavy is imported until it is needed, so that --help answers at once."""
 
+import atexit
 import gc
 import os
 import sys
@@ -14,6 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Arrow's own allocator holds on to freed memory, which adds a tenth to the peak on large data.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(100_000)  # at the usual 700, collecting takes a fifth of the time spent on imports
+    atexit.register(gc.freeze)  # or Python would spend a tenth of a second collecting what is about to go anyway
     try:
         from seeklib.cli.commands import run
 

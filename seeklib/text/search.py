@@ -12,7 +12,7 @@ QUERY_TERMS = 32
 ALIKE = 0.5
 """The cosine from which two texts are called similar, whatever they share."""
 RELATED = 0.15
-"""The cosine from which they are called similar if they share more words than chance would explain."""
+"""The cosine from which they are called similar if they share more words than chance would explain, or all of one's."""
 
 
 class Weighted(NamedTuple):
@@ -101,7 +101,8 @@ class TextIndex:
             shared[place] = having.searchsorted(rows, "right") > having.searchsorted(rows)
         # Were words independent, fewer than one earlier text would have all of those that are shared.
         beyond_chance = (shared.sum(axis=0) >= 2) & (rarity[: len(terms)] @ shared >= np.log(earlier + 1))
-        return rows[beyond_chance | (cosines[order] >= ALIKE)]
+        has_every_word = shared.all(axis=0) & (len(unseen) == 0)  # a question of a word or two can show no more
+        return rows[beyond_chance | has_every_word | (cosines[order] >= ALIKE)]
 
 
 class Authorship:
