@@ -3,7 +3,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+
+HERE = Path(__file__).parents[1]
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:
@@ -16,6 +19,18 @@ def cpu_timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tupl
     """The result of the call, and its seconds of processor time, which a busy machine disturbs less than the clock."""
     start = time.process_time()
     return work(*arguments, **options), time.process_time() - start
+
+
+def installed(checkout: Path, scratch: Path) -> dict[str, str]:
+    """The environment that runs the seeklib in `checkout`, keeping its bytecode, kernels and workspace in `scratch`."""
+    own = scratch / checkout.name
+    return {
+        "PYTHONPATH": str(checkout),
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
+        "NUMBA_CACHE_DIR": str(own / "kernels"),
+        "SEEKLIB_HOME": str(own / "home"),
+    }
 
 
 def python(*arguments: object, **environment: str) -> tuple[float, float]:

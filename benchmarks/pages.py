@@ -1,4 +1,7 @@
-"""How soon the dashboard answers, in a browser: python -m benchmarks.pages [DATA ...]"""
+"""How soon the dashboard answers, in a browser: python -m benchmarks.pages CHECKOUT [DATA ...]
+
+CHECKOUT holds another version, such as a release.
+"""
 
 import os
 import sys
@@ -11,7 +14,8 @@ from statistics import median
 import pandas as pd
 from playwright.sync_api import Browser
 
-from benchmarks.tables import print_table
+from benchmarks.measure import HERE, installed
+from benchmarks.tables import print_table, ratios
 from seeklib import load
 from seeklib.history.history import History
 from tests.browser.dashboard import Visitor, chromium, server
@@ -62,19 +66,25 @@ def sliding(visitor: Visitor) -> float:
     return rerun_seconds(visitor, ready)
 
 
-def measured(browser: Browser, data: str, scratch: str) -> dict[str, float]:
+def measured(browser: Browser, checkout: Path, data: str, scratch: Path) -> dict[str, float]:
     """The first launch starts with no compiled code and no fitted model; the later one finds what that left."""
-    os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=scratch)
+    os.environ.update(installed(checkout, scratch))
+    with server(data, cwd=checkout) as address:  # Python's own bytecode is made when a package is installed
+        (visitor := Visitor(browser, address)).open()
+        visitor.context.close()
+    os.environ.update({variable: tempfile.mkdtemp(dir=scratch) for variable in ("SEEKLIB_HOME", "NUMBA_CACHE_DIR")})
     row = {}
     for launch in LAUNCHES:
         start = time.perf_counter()
-        with server(data) as address:
+        with server(data, cwd=checkout) as address:
             visitor = Visitor(browser, address)
             visitor.page.goto(address)
             visitor.page.wait_for_function("document.querySelector('[data-testid=stMetric]')")
             row[f"First screen, {launch}"] = time.perf_counter() - start
-            visitor.open("Route")
+            visitor.page.get_by_role("link", name="Route a question").first.click()
+            visitor.page.get_by_text("If an answer comes").first.wait_for()
             row[f"First ranking, {launch}"] = time.perf_counter() - start
+            visitor.settle()
             if launch == LAUNCHES[-1]:
                 row["New question"] = typing(visitor)
                 row["Re-weighting slider"] = sliding(visitor)
@@ -95,17 +105,15 @@ def best_connected(data: str) -> str:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
-        os.environ["SEEKLIB_HOME"] = scratch
         (script := Path(scratch, "trivial.py")).write_text(_TRIVIAL)
         with server(
             program=(sys.executable, "-m", "streamlit", "run", script, "--server.headless=true", "--server.port")
         ) as address:
             (visitor := Visitor(browser, address)).open()
             trivial = typing(visitor)
-        seconds = pd.DataFrame(
-            {Path(data).name: measured(browser, data, scratch) for data in sys.argv[1:] or ["sample"]}
-        )
-    cells = seconds.map("{:.2f} s".format)
-    reruns = ~seconds.index.str.endswith(LAUNCHES)
-    cells.loc[reruns] += (seconds.loc[reruns] / trivial).map(" ({:.1f}×)".format)
-    print_table(cells.rename_axis(f"A trivial page reruns in {trivial:.2f} s").reset_index())
+        print(f"A trivial page reruns in {trivial:.3f} s.")
+        versions = {"other": Path(sys.argv[1]).resolve(), "this": HERE}
+        for data in sys.argv[2:] or ["sample"]:
+            seconds = pd.DataFrame({name: measured(browser, at, data, Path(scratch)) for name, at in versions.items()})
+            reruns = (seconds.this / trivial).map("{:.1f}".format).mask(seconds.index.str.endswith(LAUNCHES))
+            print_table(ratios(seconds).assign(**{"This ÷ a trivial page": reruns.to_numpy()}))

@@ -11,3 +11,13 @@ def print_table(table: pd.DataFrame) -> None:
     for row in [list(table), ["---"] * table.shape[1], *cells.to_numpy()]:
         print(f"| {' | '.join(row)} |")
     print(flush=True)
+
+
+def ratios(seconds: pd.DataFrame) -> pd.DataFrame:
+    """For showing the columns `other` and `this` of a table of seconds by work."""
+    columns = {
+        "The other version": seconds.other.map("{:.2f} s".format),
+        "This one": seconds.this.map("{:.2f} s".format),
+        "This ÷ the other": (seconds.this / seconds.other).map("{:.2f}".format),
+    }
+    return pd.DataFrame(columns).rename_axis("Work").reset_index()
