@@ -6,7 +6,8 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from typing import Any, Protocol, TypeVar
 
@@ -23,6 +24,7 @@ Result = TypeVar("Result")
 # Below this, starting processes costs more than it saves; above it, a copy for each would not fit in memory.
 POSTS_FOR_PROCESSES = range(5_000, 2_000_000)
 MOST_PROCESSES = 8
+MOST_THREADS = 4
 _dask_client: ContextVar[Any] = ContextVar("dask_client", default=None)
 _workers_in_use = threading.Lock()
 """joblib has one pool for all threads, and shuts it down when any caller stops early."""
@@ -104,9 +106,24 @@ def _on_workers(
 
 
 def for_each(
-    work: Callable[[Any, int], Result], model: Any, rows: Array, per_job: float, progress: Progress, step: str
+    work: Callable[[Any, int], Result],
+    model: Any,
+    rows: Array,
+    per_job: float,
+    progress: Progress,
+    step: str,
+    frees_python: bool = False,
 ) -> list[Result]:
-    """`work(model, row)` for each row. With enough rows for several jobs, workers get a copy of the model."""
+    """`work(model, row)` for each row. With enough rows for several jobs, workers get a copy of the model.
+
+    Work that `frees_python`, by running mostly in compiled code, stays on threads unless there is a cluster.
+    """
+    if frees_python and len(rows) > 1 and _dask_client.get() is None and not _held:
+        pool = ThreadPoolExecutor(min(cpu_count(), MOST_THREADS))
+        with one_thread(), ExitStack() as on_leaving:
+            on_leaving.callback(pool.shutdown, cancel_futures=True)  # `progress` may raise, to stop the work
+            jobs = [pool.submit(work, model, row) for row in rows]
+            return [job.result() for job in track(jobs, progress, step)]
     if len(rows) < 4 * per_job or _held:
         with one_thread():
             return [work(model, row) for row in track(list(rows), progress, step)]

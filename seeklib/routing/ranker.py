@@ -21,6 +21,7 @@ from seeklib.routing.reasons import Evidence, Reason
 
 Result = TypeVar("Result")
 REASONS_SHOWN = 3
+_PEOPLE_AT_ONCE = 30_000
 
 
 @dataclass(eq=False)
@@ -94,8 +95,9 @@ class Ranker(Method):
         # Questions go together only if as many barred people are known, so that later ones change nothing.
         for spare, alike in groupby(questions, lambda question: int(barred.searchsorted(question.known))):
             group = list(alike)
-            for first in range(0, len(group), self.QUESTIONS_AT_ONCE):
-                for people, scores in self.shortlists(group[first : first + self.QUESTIONS_AT_ONCE], count + spare):
+            step = max(1, min(self.QUESTIONS_AT_ONCE, _PEOPLE_AT_ONCE // (count + spare)))
+            for first in range(0, len(group), step):
+                for people, scores in self.shortlists(group[first : first + step], count + spare):
                     allowed = ~np.isin(people, barred) if spare else slice(None)
                     found.append(_best(people[allowed], scores[allowed], count))
         return found
@@ -109,7 +111,8 @@ class Ranker(Method):
         """`work(self, some_rows)` for `QUESTIONS_AT_ONCE` of the `rows` at a time, on workers if that pays."""
         size = self.QUESTIONS_AT_ONCE
         firsts = np.arange(0, len(rows), size)
-        return for_each(partial(_batch, work, rows, size), self, firsts, self.QUESTIONS_PER_JOB / size, progress, step)
+        batch = partial(_batch, work, rows, size)
+        return for_each(batch, self, firsts, self.QUESTIONS_PER_JOB / size, progress, step, frees_python=size > 1)
 
     def reasons(self, evidence: Evidence, person: int, amounts: dict[str, float]) -> list[Reason]:
         """The facts behind the signals that added most for `person`, given the `amounts` that each added."""

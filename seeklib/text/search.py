@@ -112,7 +112,8 @@ class Authorship:
         self.by_row = Timeline(np.where(people >= 0, rows, -1), times, row_count)
         self.people = people[self.by_row.events].astype(np.int32)
         self._people_count = int(people.max(initial=0)) + 1
-        self._credits = np.diff(self.by_row.starts).astype(np.int32)
+        credits = np.diff(self.by_row.starts).astype(np.int32)
+        self._credits = credits if credits.max(initial=0) > 1 else None
 
     def spread(self, rows: Array, cosines: Array, at: float) -> tuple[Array, dict[str, Array]]:
         """The people behind `rows`, and five summaries of the cosines of each one's rows.
@@ -126,7 +127,9 @@ class Authorship:
         """As `spread`, for several texts' `matches`. The `starts` of the ragged result come first."""
         rows = matches.numbers.astype(np.int32, copy=False)
         cosines = matches.weights.astype(np.float32, copy=False)
-        room = min(self._credits.take(rows).sum(), len(times) * self._people_count)
+        room = min(
+            len(rows) if self._credits is None else self._credits.take(rows).sum(), len(times) * self._people_count
+        )
         starts, people = np.zeros_like(matches.starts), np.empty(room, np.int32)
         totals = np.empty((room, len(_SUMMARIES)), np.float32)
         credits = self.by_row.starts, self.by_row.times, self.people

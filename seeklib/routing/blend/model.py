@@ -45,7 +45,7 @@ class Blend(Ranker):
 
     label = "Blend"
     QUESTIONS_PER_JOB = 1_400
-    QUESTIONS_AT_ONCE = 64
+    QUESTIONS_AT_ONCE = 128
     WEIGHTS = ("alpha", "beta")
     WITH_NO_MATCH = "these are simply the most active people, and any whom the asker knows"
     candidates: int = 200

@@ -17,6 +17,8 @@ from seeklib.routing.blend.signal import Candidates, Cases, Columns, Leads, Pair
 from seeklib.text.search import Authorship, Weighted
 
 HALF_LIVES = {"hour": HOUR, "shift": 8 * HOUR, "days": 2 * DAY, "weeks": 14 * DAY, "season": 180 * DAY, "ever": np.inf}
+MOST_TIES = 20_000
+"""Of an asker's ties, the latest that count."""
 
 
 class _Matches(Signal):
@@ -226,7 +228,7 @@ class Ties(Signal):
 
     def search(self, cases: Cases) -> Leads:
         ties = self.history.ties
-        starts, rows = ties.timeline.past(cases.askers, cases.at).events()
+        starts, rows = ties.timeline.past(cases.askers, cases.at).events(most=MOST_TIES)
         owners = ragged.row_numbers(starts)
         is_known = ties.other[rows] < cases.known[owners]
         owners, rows = owners[is_known], rows[is_known]
