@@ -113,7 +113,7 @@ def test_a_copy_of_the_model_embeds_nothing_anew_and_carries_vectors_only_withou
     routers = [Router(meaning=meaning, vector_store=at).fit(Corpus(**tables), "2024-01-10") for at in (None, tmp_path)]
     packed = [pack(router, router.history.corpus) for router in routers]
     assert len(packed[0]) - len(packed[1]) > 0.9 * 60 * 384 * 2
-    monkeypatch.setattr(SentenceModel, "_vector", staticmethod(lambda text: np.zeros(384)))
+    monkeypatch.setattr(SentenceModel, "_read", lambda self, texts, progress: np.zeros((len(texts), 384)))
     for one in packed:
         pd.testing.assert_frame_equal(unpack(one, Corpus(**tables)).replay(5), routers[0].replay(5))
 

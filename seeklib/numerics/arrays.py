@@ -27,7 +27,10 @@ _COMPILING: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract",
 
 
 def compiled(function: Function) -> Function:
-    """`function` as machine code, compiled on first use and kept on disk wherever there is room to write."""
+    """`function` as machine code, compiled on first use and kept on disk wherever there is room to write.
+
+    It compiles in half the time if it is handed its arrays and allocates none.
+    """
     # Numba notices changes to a function's own file only. It names its cache after the function, so the name
     # is made to change with everything else that is compiled in.
     function.__qualname__ += f"_{_fingerprint(function)}"

@@ -8,20 +8,24 @@ from seeklib.numerics.arrays import Array, Matrix, compiled
 def jaccard_neighbours(sets: Matrix, count: int) -> Matrix:
     """Jaccard similarity of the rows' sets, keeping each row's `count` nearest; symmetric, with a zero diagonal."""
     members = Matrix(sets.T)
-    nearest, similarity = _nearest(sets.indptr, sets.indices, members.indptr, members.indices, count)
-    rows = np.repeat(np.arange(sets.shape[0]), count)
+    size = sets.shape[0]
+    nearest = np.zeros((size, count), np.int64)
+    similarity = np.zeros((size, count), np.float32)
+    scratch = np.zeros(size, np.int32), np.empty(size + 1, np.uint32)
+    _find_nearest(sets.indptr, sets.indices, members.indptr, members.indices, *scratch, nearest, similarity)
+    rows = np.repeat(np.arange(size), count)
     kept = similarity.ravel() > 0
-    graph = Matrix((similarity.ravel()[kept], (rows[kept], nearest.ravel()[kept])), shape=(sets.shape[0],) * 2)
+    graph = Matrix((similarity.ravel()[kept], (rows[kept], nearest.ravel()[kept])), shape=(size, size))
     return graph.maximum(graph.T)
 
 
 @compiled
-def _nearest(starts: Array, items: Array, member_starts: Array, members: Array, count: int) -> tuple[Array, Array]:
-    size = len(starts) - 1
-    nearest = np.zeros((size, count), np.int64)
-    similarity = np.zeros((size, count), np.float32)
-    shared = np.zeros(size, np.int32)
-    met = np.empty(size + 1, np.uint32)
+def _find_nearest(
+    starts: Array, items: Array, member_starts: Array, members: Array,
+    shared: Array, met: Array, nearest: Array, similarity: Array,
+) -> None:  # fmt: skip
+    """Fills in the last two. `shared` and `met` are scratch space."""
+    size, count = nearest.shape
     for row in range(size):
         found = 0
         for item in items[starts[row] : starts[row + 1]]:
@@ -44,4 +48,3 @@ def _nearest(starts: Array, items: Array, member_starts: Array, members: Array, 
                     place -= 1
                 nearest[row, place] = other
                 similarity[row, place] = common / union
-    return nearest, similarity

@@ -12,6 +12,7 @@ from seeklib.corpus.patterns import replaced
 from seeklib.numerics.arrays import Array, Matrix, compiled
 
 COLUMNS = 2**20
+_SPACE = ord(" ")
 _REWRITES = (
     (CODE, " code "),
     (LINK, " link "),
@@ -44,29 +45,32 @@ def _ngrams(texts: pd.Series, shortest: int, longest: int, by_word: bool) -> Mat
     column = pa.chunked_array(pa.array(texts, pa.large_string())).combine_chunks()
     offsets = np.frombuffer(column.buffers()[1], np.int64)[column.offset : column.offset + len(column) + 1]
     characters = np.frombuffer(column.buffers()[2] or b"\0", np.uint8)
-    columns, starts = _hashed(characters, offsets, shortest, longest, by_word)
+    used = characters[offsets[0] : offsets[-1]]
+    columns = np.empty(
+        (np.count_nonzero(used == _SPACE) if by_word else len(used)) * (longest - shortest + 1), np.int32
+    )
+    starts = np.zeros(len(offsets), np.int32)
+    _hash(characters, offsets, shortest, longest, by_word, np.zeros(COLUMNS, np.int32), starts, columns)
+    columns = columns[: starts[-1]]
     return Matrix((np.ones(len(columns), np.float32), columns, starts), shape=(len(texts), COLUMNS))
 
 
 @compiled
-def _hashed(characters: Array, offsets: Array, shortest: int, longest: int, by_word: bool) -> tuple[Array, Array]:
-    space = 32
-    units = offsets[-1] - offsets[0]
-    if by_word:
-        units = np.count_nonzero(characters[offsets[0] : offsets[-1]] == space)
-    columns = np.empty(units * (longest - shortest + 1), np.int32)
-    starts = np.zeros(len(offsets), np.int32)
-    last_text = np.zeros(COLUMNS, np.int32)
+def _hash(
+    characters: Array, offsets: Array, shortest: int, longest: int, by_word: bool,
+    last_text: Array, starts: Array, columns: Array,
+) -> None:  # fmt: skip
+    """Fills in the last two. `last_text` is scratch space."""
     size = 0
     for text in range(1, len(offsets)):
         for first in range(offsets[text - 1], offsets[text]):
-            if by_word and first > offsets[text - 1] and characters[first - 1] != space:
+            if by_word and first > offsets[text - 1] and characters[first - 1] != _SPACE:
                 continue
             value = np.uint64(14695981039346656037)  # FNV-1a
             length = 0
             for position in range(first, offsets[text]):
                 value = (value ^ np.uint64(characters[position])) * np.uint64(1099511628211)
-                if not by_word or characters[position] == space:
+                if not by_word or characters[position] == _SPACE:
                     length += 1
                     column = np.int32((value * np.uint64(11400714819323198485)) >> np.uint64(44))
                     if length >= shortest and last_text[column] != text:
@@ -76,4 +80,3 @@ def _hashed(characters: Array, offsets: Array, shortest: int, longest: int, by_w
                     if length == longest:
                         break
         starts[text] = size
-    return columns[:size], starts
