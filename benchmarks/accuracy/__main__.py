@@ -9,7 +9,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.accuracy.bench import Bench
+from benchmarks.accuracy.bench import ROUTING_SETS, Bench
 
 if __name__ == "__main__":
     names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
@@ -18,6 +18,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("table", choices=tables)
+    parser.add_argument("--sets", nargs="+", choices=ROUTING_SETS, default=ROUTING_SETS, help="for routing tables")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        tables[options.table](Bench(options.shared, Path(scratch)))
+        tables[options.table](Bench(options.shared, Path(scratch), options.sets))

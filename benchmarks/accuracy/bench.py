@@ -8,14 +8,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
 import pandas as pd
 
+ROUTING_SETS = ("physics", "lean", "urho3d")
+
 
 class Bench:
-    def __init__(self, shared: Path, scratch: Path) -> None:
+    def __init__(self, shared: Path, scratch: Path, routing_sets: Sequence[str] = ROUTING_SETS) -> None:
+        self.routing_sets = routing_sets
         self.data = shared / "data"
         self.scorer = shared / "tools" / "score.py"
         self.scratch = scratch

@@ -7,7 +7,6 @@ import pandas as pd
 
 import seeklib
 from benchmarks.accuracy.bench import Bench, cell
-from benchmarks.accuracy.routing import ROUTING_SETS
 from benchmarks.tables import print_table
 from seeklib.evaluation.setup import time_split
 from seeklib.evaluation.statistics import compare
@@ -47,7 +46,7 @@ def _standings(corpus: seeklib.Corpus) -> dict[str, pd.DataFrame]:
 def newcomers(bench: Bench) -> None:
     """How high a cold-start person who answers stands among all cold-start people, tested against λ_W = 0."""
     columns = {}
-    for name in ROUTING_SETS:
+    for name in bench.routing_sets:
         rows = compare(_standings(seeklib.load(bench.data / name)), ("accu",)).set_index("method")
         columns[f"{name} ({rows.cases.iloc[0]:,} people)"] = rows.apply(cell, axis=1)
     print_table(pd.DataFrame(columns).rename_axis("Share ranked below").reset_index())

@@ -19,13 +19,11 @@ from seeklib.evaluation.tasks import TASKS
 from seeklib.routing.blend.signals import PERSONAL
 from seeklib.text.meaning import SentenceModel
 
-ROUTING_SETS = ("physics", "lean", "urho3d")
-
 
 def route(bench: Bench) -> None:
     """`seeklib route` with its defaults, beside the recent-answers baseline."""
     rows = []
-    for name in ROUTING_SETS:
+    for name in bench.routing_sets:
         for method in ("blend", "recent-answers"):
             folder = bench.data / name
             seconds = bench.command("route", folder, "--since", bench.score("split", folder), "--method", method)
@@ -39,7 +37,7 @@ def route(bench: Bench) -> None:
 
 def _by_set(bench: Bench, task: str, protocol: str, metric: str, **options: Any) -> None:
     columns = {}
-    for name in ROUTING_SETS:
+    for name in bench.routing_sets:
         table = seeklib.evaluate(seeklib.load(bench.data / name), task, **options)
         rows = table[(table.protocol == protocol) & (table.metric == metric) & (table.group == ALL)].set_index("label")
         found = "".join(f"; {share:.0%} of responders" for share in rows.get("responders_among_candidates", [])[:1])
@@ -56,7 +54,7 @@ def meaning(bench: Bench) -> None:
     """`blend` with and without a sentence model, on every test question; also for the best answer's author."""
     with_model = {"meaning": SentenceModel(fetch=True).name, "vector_store": bench.scratch / "vectors"}
     runs = {"blend": Run("blend"), "blend --meaning": Run("blend", with_model), "recent-answers": Run("recent-answers")}
-    for name in ROUTING_SETS:
+    for name in bench.routing_sets:
         corpus = seeklib.load(bench.data / name)
         setup = Setup(questions=len(corpus.posts))
         cases = {label: outcomes(corpus, setup, run, (COMMUNITY,))[COMMUNITY] for label, run in runs.items()}
@@ -68,7 +66,7 @@ def meaning(bench: Bench) -> None:
 def experts(bench: Bench) -> None:
     """The share of those listed for a topic who gave a good answer on it in the next period."""
     columns = {}
-    for name in ROUTING_SETS:
+    for name in bench.routing_sets:
         table = back_test(seeklib.load(bench.data / name))
         columns[name] = table[table.metric == "delivered"].set_index(["list", "label"]).apply(cell, axis=1)
     print_table(pd.DataFrame(columns).reset_index())
@@ -84,7 +82,7 @@ def protocols(bench: Bench) -> None:
 def ablation(bench: Bench) -> None:
     """`blend` without each signal's columns and candidates, on the validation period."""
     columns = {}
-    for name in ROUTING_SETS:
+    for name in bench.routing_sets:
         tried = sweep(seeklib.load(bench.data / name), "routing", questions=3_000).validation
         columns[name] = tried[tried.metric == "mrr"].apply(cell, axis=1).to_numpy()
     print_table(pd.DataFrame({"Left out": ["nothing", *PERSONAL], **columns}))
@@ -92,7 +90,7 @@ def ablation(bench: Bench) -> None:
 
 def lightfm(bench: Bench) -> None:
     """Training `timely` against LightFM's WARP on question words, from the same word counts and on one thread."""
-    rows = [{"Data": name, **warp.race(seeklib.load(bench.data / name))} for name in ROUTING_SETS]
+    rows = [{"Data": name, **warp.race(seeklib.load(bench.data / name))} for name in bench.routing_sets]
     print_table(pd.DataFrame(rows))
 
 
