@@ -88,7 +88,8 @@ def listing(visit: Visit, ranking: pd.DataFrame) -> None:
     )
     show.aside(
         f"The {len(found):,} likeliest to be rhetorical; a download has all {len(matching):,}. "
-        "Click one to see it above."
+        "Click one to see it above. "
+        "Whatever its score, a question is kept if it sounds urgent, or is long and no long one is labelled rhetorical."
     )
     show.downloads(
         lambda: display.table(

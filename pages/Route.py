@@ -7,7 +7,7 @@ import streamlit as st
 from seeklib.report.pins import Pin
 from seeklib.report.subjects.questions import Routed
 from seeklib.routing import METHODS
-from seeklib.ui import evidence, links, pickers, show
+from seeklib.ui import evidence, fragments, links, pickers, show
 from seeklib.ui.frame import Visit, frame
 from seeklib.ui.navigation import go_to, link
 
@@ -95,11 +95,15 @@ def side_by_side(visit: Visit, asked: dict[str, str]) -> None:
     link("Evaluate", "Which method is best on this data?")
 
 
-with frame(
-    "Route a question", "Type a question, or pick a past one, to see who is likeliest to answer it, why, and how soon."
-) as visit:
+def route(visit: Visit) -> None:
     asked = pickers.question(visit)
     for tab, draw in zip(show.tabs("Whom to ask", "Methods side by side"), (whom_to_ask, side_by_side), strict=True):
         if tab.open:
             with tab, show.explaining():
                 draw(visit, asked)
+
+
+with frame(
+    "Route a question", "Type a question, or pick a past one, to see who is likeliest to answer it, why, and how soon."
+) as visit:
+    fragments.rerun_alone(visit, route)

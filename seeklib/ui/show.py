@@ -200,7 +200,8 @@ def tabs(*labels: str, name: str = "") -> list[Any]:
     key = f"tabs {name or labels[0]}"
     address.include_tabs(key)
     left_open = st.session_state.setdefault("tabs left open", {})
-    if key not in st.session_state and left_open.get(key) in labels:
+    is_sent_here = st.session_state.pop("to the first tab", False)
+    if not is_sent_here and key not in st.session_state and left_open.get(key) in labels:
         st.session_state[key] = left_open[key]
     drawn = list(st.tabs(labels, key=key, on_change="rerun"))
     left_open[key] = st.session_state[key]
@@ -209,7 +210,7 @@ def tabs(*labels: str, name: str = "") -> list[Any]:
 
 def reset_tabs() -> None:
     """Before sending the visitor to something on a page's first tab."""
-    st.session_state.pop("tabs left open", None)
+    st.session_state["to the first tab"] = True
 
 
 def distinct(labels: Mapping[Any, str]) -> dict[Any, str]:
