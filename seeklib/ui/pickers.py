@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import day
@@ -22,6 +23,13 @@ PEOPLE_LISTED, QUESTIONS_LISTED = 1_500, 200
 _SAMPLE_QUESTION = "Our boiler keeps losing pressure and the radiators upstairs are cold. Can I fix it myself?"
 
 
+def _put(key: str, value: Any) -> None:
+    """The browser redraws a widget that is given a value. While a fragment reruns, its widgets hold theirs already."""
+    context = get_script_run_ctx()
+    if not (context and context.fragment_ids_this_run and st.session_state.get(key, ...) == value):
+        st.session_state[key] = value
+
+
 def stored(visit: Visit, name: str, value: Any, encode: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
     """Arguments that make a widget show `value`, and store its changes as the community's setting `name`."""
     key = visit.key(name)
@@ -34,7 +42,7 @@ def remembered(visit: Visit, name: str, default: Any) -> dict[str, Any]:
     key = visit.key(name)
     memory = visit.memory
     address.include(name)
-    st.session_state[key] = memory.setdefault(name, default)
+    _put(key, memory.setdefault(name, default))
     return {"key": key, "on_change": lambda: memory.update({name: st.session_state[key]})}
 
 
@@ -186,7 +194,7 @@ def question(visit: Visit) -> dict[str, str]:
 def _text_box(visit: Visit, label: str, name: str, default: str, placeholder: str) -> str:
     """Under pseudonyms it shows its text disguised, and still returns the real one."""
     binding = remembered(visit, name, default)
-    st.session_state[binding["key"]] = visit.display.disguised(visit.memory[name])
+    _put(binding["key"], visit.display.disguised(visit.memory[name]))
     st.text_input(label, placeholder=placeholder, **binding)
     return visit.memory[name]
 

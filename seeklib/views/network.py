@@ -136,8 +136,8 @@ class Network:
         marker = {
             "color": self._colours(nodes),
             "symbol": [self._symbols.get(node.group, "circle") for node in nodes],
-            "size": [node.size for node in nodes],
-            "opacity": [0.3 if len(self.lit) and node.group not in self.lit else 0.9 for node in nodes],
+            "size": np.array([node.size for node in nodes]),
+            "opacity": np.array([0.3 if len(self.lit) and node.group not in self.lit else 0.9 for node in nodes]),
             "line": {"width": 0},
         }
         label = safe([_shortened(name or "")])[0]
@@ -150,10 +150,11 @@ class Network:
         return self._points(nodes, marker) | badges | {"mode": "markers+text", "showlegend": False}
 
     def _points(self, nodes: list[Any], marker: dict[str, Any]) -> Trace:
+        x, y = _places(nodes).T
         lines = ((node.name, self.groups.get(node.group), node.note) for node in nodes)
         return {
-            "x": [node.x for node in nodes],
-            "y": [node.y for node in nodes],
+            "x": x,
+            "y": y,
             "marker": marker,
             "customdata": [node.Index for node in nodes],
             "hovertext": ["<br>".join(safe(filter(None, own))) for own in lines],

@@ -55,14 +55,28 @@ def _reasons(given: list[list[Reason]], place: int, display: Display) -> tuple[l
     ]
 
 
+def whom_to_ask(evidence: Evidence, people: Array, display: Display) -> str:
+    """The finding for `people`, who come from `router.top`."""
+    if not len(people):
+        return "There is nobody to suggest: no one else had posted yet."
+    names = display.of(people[:3])
+    if not any(map(evidence.knows_subject, people)):
+        return (
+            "Nothing that these people have answered or written matches this question. "
+            f"They are simply the most active, or known to the asker: {listed(names)}."
+        )
+    return f"Ask {names[0]} first, then {listed(names[1:])}." if len(names) > 1 else f"Ask {names[0]} first."
+
+
 def ranking(
     router: Router, question: Question, people: Array, scores: Array, display: Display, row: int | None = None
 ) -> Traced:
     """`people` and their `scores` come from `router.top`. `row` is the question's, if it is a past one."""
-    if not len(people):
-        return Traced("There is nobody to suggest: no one else had posted yet.")
     history = display.history
     evidence = Evidence(history, question, router.ranker.until)
+    finding = whom_to_ask(evidence, people, display)
+    if not len(people):
+        return Traced(finding)
     names = display.of(people)
     has_record = history.answered.count(people, question.at) >= _FEWEST_FOR_A_MEDIAN
     waits = np.where(has_record, list(map(evidence.usual_reply_minutes, people)), np.nan)
@@ -80,15 +94,6 @@ def ranking(
         columns[title], links[title] = _reasons(given, place, display)
     if row is None:
         reading += f" It is as of {day(history.corpus.now)}, where the data ends."
-    if not any(map(evidence.knows_subject, people)):
-        finding = (
-            "Nothing that these people have answered or written matches this question. "
-            f"They are simply the most active, or known to the asker: {listed(names[:3])}."
-        )
-    elif len(names) > 1:
-        finding = f"Ask {names[0]} first, then {listed(names[1:3])}."
-    else:
-        finding = f"Ask {names[0]} first."
     return Traced(finding, table=pd.DataFrame(columns), reading=reading, links=links)
 
 

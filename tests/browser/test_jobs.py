@@ -153,6 +153,7 @@ def test_the_address_reopens_a_view_and_back_returns_to_it(visit):
         reopened = visit(address)
         assert reopened.open(visitor.page.url.removeprefix(f"{address}/")) == ranking
         assert reopened.page.get_by_label("Question", exact=True).input_value() == "Which </script> flour?"
-        visitor.press("People", "link")
+        visitor.press("Foci", "link")
+        assert visitor.page.get_by_label("Question", exact=True).input_value() == "Which </script> flour?"
         visitor.page.go_back()
         assert visitor.settle() == ranking

@@ -89,8 +89,8 @@ class Routed(Asked):
 
     def map(self) -> View:
         facts = Evidence(self.analysis.history, self.question, self.router.ranker.until)
-        drawn = self.people[:ON_THE_MAP]
-        return routing_map.routing_map(self.display, facts, drawn, self.responders, self.ranking.finding)
+        finding = routing.whom_to_ask(facts, self.people, self.display)
+        return routing_map.routing_map(self.display, facts, self.people[:ON_THE_MAP], self.responders, finding)
 
     @cached_property
     def routers(self) -> list[Router]:
