@@ -21,10 +21,9 @@ with frame(
     labeller = Labeller(
         visit, "advocates", visit.decisions.advocates(visit.campaign.name), "Advocate", "Not an advocate"
     )
-    notes = list(finder.notes)
     if len(visit.corpus.advocates) and visit.campaign.name not in ("", SAMPLE_CAMPAIGN):
-        notes.append(SHARED_LABELS)
-    show.notes(notes)
+        show.notes([SHARED_LABELS])
+    show.aside(" ".join(finder.notes))
     for tab, draw in zip(show.tabs(*SECTIONS), SECTIONS.values(), strict=True):
         if tab.open:
             with tab, show.explaining():

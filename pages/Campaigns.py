@@ -16,7 +16,7 @@ SECTIONS = {
 with frame("Campaigns", "What is going on in the data, who sides with whom, and who acts together.") as visit:
     asked = st.query_params.to_dict()
     section = asked["section"] if asked.get("section") in SECTIONS else "campaigns"
-    afresh = dict.fromkeys([*KINDS, "read", "copies", "one", "other", *FILTERS])
+    afresh = dict.fromkeys([*KINDS, "read", "copies", "link", "one", "other", *FILTERS])
     switch = navigation.in_address("section", section, lambda chosen: afresh | {"section": chosen})
     st.segmented_control(
         "Section", SECTIONS, format_func=str.capitalize, required=True, label_visibility="collapsed", **switch

@@ -2,7 +2,6 @@ import streamlit as st
 
 from seeklib.ui import show, stored, uploads
 from seeklib.ui.frame import frame
-from seeklib.ui.navigation import link
 from seeklib.views import data
 
 PURPOSE = (
@@ -23,11 +22,17 @@ with frame("Data", PURPOSE) as visit:
             show.view(data.counts(visit.corpus), "counts")
             show.view(data.notes(visit.corpus, show.is_hidden()), "notes")
             stored.column_corrections(visit)
-            link("Overview", "Go to the overview")
     if add.open:
         with add:
             titles = uploads.SIDE_TABLES
-            table = st.radio("The file holds", list(titles), format_func=titles.__getitem__, horizontal=True)
+            table = st.radio(
+                "The file holds",
+                list(titles),
+                format_func=titles.__getitem__,
+                horizontal=True,
+                key="side table",
+                persist_state="session",
+            )
             uploads.uploader("People may be given by id or by handle. What you add stays with the community", table)
     if kept.open:
         with kept:

@@ -14,7 +14,7 @@ def chosen_posts(visit: Visit, wanted: Search) -> None:
     """Those that a link named."""
     chosen = Search(ids=wanted.ids)
     rows = posts.rows_of(visit.display, chosen)
-    navigation.link("Posts", "Search all posts")
+    st.markdown(f"[Search all posts]({navigation.href('Posts', navigation.kept())})")
     if len(rows) == 1:
         links.pinned_finding(Browsed(visit, visit.display, chosen.settings()), "post")
         reader.thread(visit, rows[0], wanted.query)
@@ -24,9 +24,7 @@ def chosen_posts(visit: Visit, wanted: Search) -> None:
 
 
 def controls(visit: Visit, wanted: Search) -> None:
-    hint = 'Words, #hashtags, "a phrase", or the start of a word with *'
-    query = navigation.in_address("query", visit.display.disguised(wanted.query))
-    st.text_input("Search", type="search", placeholder=hint, label_visibility="collapsed", **query)
+    filters.query(visit, wanted.query)
     with filters.row():
         filters.period(visit, wanted.period)
         filters.person(visit, "Author", wanted.author, "Anyone")

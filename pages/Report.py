@@ -24,7 +24,9 @@ with frame("Report", "Your pins, in your order and words: one file that opens of
     with preview:
         bar = st.container(horizontal=True, vertical_alignment="center")
         # With the sidebar's Pseudonyms on, an audience may be watching.
-        real_names = not show.is_hidden() and bar.toggle("Real names, quotations and links")
+        real_names = not show.is_hidden() and bar.toggle(
+            "Real names, quotations and links", key=visit.key("real names"), persist_state="session"
+        )
         if real_names:
             st.warning(
                 "This version names people and quotes them. Send it only to those who may see that.",

@@ -107,3 +107,12 @@ def test_a_merge_applies_at_once_and_can_be_undone():
     assert "Quill, Ann" not in said(app) and "3 posts by 1 person" in said(opened("Posts", community))
     press(app, "Undo")
     assert "3 posts by 2 people" in said(opened("Posts", community))
+
+
+def test_a_timeline_cuts_out_the_silence_between_two_collections():
+    days = ["2023-01-01", "2023-01-02", "2023-01-02", "2023-01-02", "2023-11-01", "2023-11-02"]
+    corpus = Corpus(pd.DataFrame({"post_id": list("abcdef"), "author_id": "ann", "created_at": days, "text": "Hello"}))
+    view = VIEWS["timeline"](Display(corpus), Search())
+    assert list(view.figure.data[0].y) == [1, 3, 1, 1]
+    assert view.finding == "The busiest day was 2 Jan 2023, with 3 posts against 1 in a typical day."
+    assert "no post from 3 Jan 2023 to 31 Oct 2023" in view.reading

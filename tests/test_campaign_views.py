@@ -133,3 +133,11 @@ def test_posting_together_is_a_tie_and_carries_a_label():
     view = campaign.tie_map(finder, Display(corpus))
     assert "Of these, 4 post the same things together" in view.finding
     assert sorted(label.text for label in view.figure.layout.annotations) == RING
+
+
+def test_a_score_is_explained_in_shares_of_the_evidence_and_on_its_own_side():
+    finder = AdvocateFinder().fit(CORPUS, TRUTH)
+    for account, side in ((finder.scores.idxmax(), "for"), (finder.scores.idxmin(), "against")):
+        view = Profile(finder, account, Display(CORPUS)).drivers()
+        assert f"most {side} advocacy" in view.finding
+        assert 0.9 < sum(map(abs, view.figure.data[0].x)) < 1.001

@@ -10,6 +10,8 @@ from seeklib.advocacy.discovery.activity import Activity
 from seeklib.advocacy.discovery.campaigns import Campaigns
 from seeklib.advocacy.discovery.found import Edit, Found, merged
 from seeklib.analysis import Analysis
+from seeklib.report.pinboard import Pinboard
+from seeklib.report.pins import rebuild as rebuild_pin
 from seeklib.views.discovery import comparison
 from seeklib.views.discovery.catalogue import VIEWS, rebuild, settings_of
 from seeklib.views.display import Display
@@ -42,7 +44,7 @@ def page(community, pseudonyms=False, **address):
 
 
 def discoveries(corpus, community):
-    return names.discoveries(corpus, Decisions(corpus, community.id), Analysis(corpus).fitted)
+    return Analysis(corpus, Decisions(corpus, community.id)).discoveries()
 
 
 def by_term(found):
@@ -119,7 +121,7 @@ def test_a_camp_is_labelled_at_once_but_earlier_labels_stand():
 def test_a_group_has_its_sentence_and_posts_and_the_burst_stays_a_burst():
     community = store(TOWN)
     text = said(page(community, section="coordination"))
-    assert "its 4 accounts posted the same thing within 5 minutes on 30 occasions, where chance would give" in text
+    assert "of 4 accounts, 6 pairs posted the same thing within 5 minutes on 30 occasions in all, where" in text
     assert "The same link, within" in text and "not wrongdoing" in text and "It had 16 accounts." in text
     assert "No two accounts posted the same things within 5 seconds" in said(
         page(community, section="coordination", window="5")
@@ -169,3 +171,21 @@ def test_a_profile_lists_the_campaigns_that_the_person_posted_in():
     assert "#bridge" in listing and "#badwater" in listing
     app.query_params["author"] = "green9"
     assert "#bridge" not in said(app.run()).split("Their posts")[1]
+
+
+def test_a_search_in_a_campaign_a_link_and_a_camp_s_accounts_are_pinned():
+    community = store(TOWN)
+    analysis = Analysis.as_decided(TOWN, community.id)
+    bridge = str(by_term(analysis.discoveries())["#bridge"].number)
+    for address, place in (
+        ({"campaign": bridge, "read": "campaign", "author": "green0", "kind": "post"}, 0),
+        ({"section": "coordination"}, 3),
+        ({"section": "camps", "camp": "1"}, 0),
+    ):
+        app = opened("Campaigns", community, address=address)
+        [button for button in app.button if button.label == "Pin"][place].click().run()
+    display = analysis.display_for(pseudonyms=False)
+    search, link, members = (rebuild_pin(analysis, display, pin) for pin in Pinboard(analysis).pins)
+    assert search.finding.startswith("Opening posts by green0 in campaign") and list(search.table.Post) == ["#bridge"]
+    assert "within 5 minutes on 5 occasions" in link.finding and len(link.behind.ids) == 10
+    assert "accounts in this camp" in members.finding and members.table.Posts.is_monotonic_decreasing

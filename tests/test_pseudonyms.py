@@ -2,8 +2,11 @@ import pandas as pd
 import pytest
 
 from seeklib import Corpus
+from seeklib.report.withholding import own_words
 from seeklib.views.display import Display
 from tests import planted
+from tests.pages import opened, said
+from tests.workspaces import store
 
 
 @pytest.fixture(scope="module")
@@ -39,3 +42,27 @@ def test_a_person_called_like_a_word_is_still_hidden_as_a_person(display):
     assert display.quote("@beer beer") == f"@{shown} beer"
     assert display.sentence("Shares topics with “beer”") == f"Shares topics with “{shown}”"
     assert display.find(shown) == display.find("beer") >= 0
+
+
+def test_a_place_and_a_plain_word_in_a_busy_handle_stay_but_the_surname_goes():
+    people = pd.DataFrame({"person_id": ["u0"], "name": ["BlackTexas_nancyquill"]})
+    texts = [(n, "Storms in Texas hit Black farms, says Quill") for n in range(1, 7)]
+    texts += [(n, "A black cloud over Black Rock") for n in range(1, 5)]
+    texts += [(0, "Hello")] * 20 + [(n, "Hello") for n in range(30)]
+    rows = [(f"p{number}", f"u{author}", number, text) for number, (author, text) in enumerate(texts)]
+    display = Display(Corpus(planted.posts(*rows), people), "secret")
+    assert display.quote("So Texas and Black voters back Quill") == "So Texas and Black voters back [name]"
+
+
+def test_a_short_id_in_the_analyst_s_words_is_told_from_a_count():
+    display = Display(Corpus(planted.posts(("a", "12", 0, "Hello"), ("b", "7", 1, "Hi"))), "secret")
+    twelve, seven = display.names(["12", "7"])
+    assert own_words(display, "User 7 wrote 12 posts") == f"User {seven} wrote 12 posts"
+    about = f"{twelve} and {seven} wrote 7 posts."
+    assert own_words(display, "12 wrote 7 posts, or 12% of 3,012", about) == f"{twelve} wrote 7 posts, or 12% of 3,012"
+
+
+def test_the_address_keeps_no_name_that_was_searched_for(display):
+    app = opened("Posts", store(display.corpus), address={"query": "Nancy"}, pseudonyms=False)
+    app.sidebar.toggle[0].set_value(True).run()
+    assert "Nancy" not in str(app.query_params) and "6 posts by 6 people" in said(app.run())

@@ -13,7 +13,6 @@ from seeklib.report import document, starts
 from seeklib.report.pins import Pin, fingerprint, rebuild
 from seeklib.views import catalogue
 from seeklib.views.discovery.catalogue import settings_of
-from seeklib.workspace.names import discoveries
 from tests import planted
 
 PRIVATE = r"(?i)zqid|zqpost|xanthip|quorblat|so quotable|What about the|bridge before it falls into"
@@ -127,7 +126,7 @@ def test_a_briefing_counts_the_campaign_and_its_group_but_names_and_quotes_nobod
 
 def test_a_finding_unfolds_to_its_rows_and_with_real_names_to_posts_with_reposts_marked(pushed):
     analysis = Analysis(pushed)
-    first = discoveries(pushed, None, analysis.fitted).all("campaign")[0]
+    first = analysis.discoveries().all("campaign")[0]
     page = built(pushed, real_names=True, pins=[Pin("card", settings_of(first))])
     cells = found("<td[^>]*>(.*?)</td>", page[page.index("<details>") :])
     assert "Behind this: 97 posts" in page and cells[:3] == ["Xanthippe Quorblatt", "13", "1"]
@@ -136,7 +135,7 @@ def test_a_finding_unfolds_to_its_rows_and_with_real_names_to_posts_with_reposts
 
 def test_a_pinned_table_loses_its_quotations_and_an_outdated_headline_is_marked(pushed):
     analysis = Analysis(pushed)
-    pin = Pin("copied posts", settings_of(discoveries(pushed, None, analysis.fitted).all("campaign")[0]), "Pasted")
+    pin = Pin("copied posts", settings_of(analysis.discoveries().all("campaign")[0]), "Pasted")
     pin = replace(pin, numbers=(fingerprint(rebuild(analysis, analysis.display_for(pseudonyms=True), pin)),))
     page = built(pushed, pins=[pin])
     assert "<th>Accounts</th>" in page and not re.findall(PRIVATE, page) and document.OUTDATED not in page
@@ -144,9 +143,9 @@ def test_a_pinned_table_loses_its_quotations_and_an_outdated_headline_is_marked(
 
 
 def test_tags_that_are_always_about_bring_no_briefing():
-    corpus = Corpus(planted.posts(*chatter(lambda n: f"My #include fails on line {n}")))
+    corpus = Corpus(planted.posts(*chatter(lambda n: f"My #garden floods on day {n}")))
     analysis = Analysis(corpus)
-    assert discoveries(corpus, None, analysis.fitted).all("campaign")
+    assert analysis.discoveries().all("campaign")
     assert starts.chosen(analysis) == starts.REVIEW
 
 

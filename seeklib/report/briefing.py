@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from seeklib.advocacy.discovery.found import Discoveries, Found
+from seeklib.advocacy.discovery.found import Found
 from seeklib.analysis import Analysis
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, listed, percent
@@ -19,7 +19,6 @@ from seeklib.views import BLUE, View, rows_chart, safe
 from seeklib.views.discovery import cards
 from seeklib.views.display import Display
 from seeklib.views.traced import Traced, these
-from seeklib.workspace import names
 
 Settings = Mapping[str, str]
 ON_TIMELINE = 30
@@ -30,14 +29,9 @@ MEANING = (
 )
 
 
-def discoveries(analysis: Analysis) -> Discoveries:
-    """With the analyst's edits and names."""
-    return names.discoveries(analysis.corpus, analysis.decisions, analysis.fitted)
-
-
 def leading(analysis: Analysis) -> list[Found]:
     """The first campaigns of the Campaigns page."""
-    if not (found := discoveries(analysis).all("campaign")):
+    if not (found := analysis.discoveries().all("campaign")):
         raise SeeklibError("No campaign was found.")
     return found[:ON_TIMELINE]
 
@@ -91,7 +85,7 @@ def timeline(analysis: Analysis, display: Display, settings: Settings) -> View:
 
 def in_full(analysis: Analysis, display: Display, settings: Settings) -> View:
     """One campaign's card, for `settings_of` it, with who started and pushed it and what they copied."""
-    found = discoveries(analysis).find("campaign", json.loads(settings["marks"])[0])
+    found = analysis.discoveries().find("campaign", json.loads(settings["marks"])[0])
     card = cards.card(display, found)
     facts = {"Hashtags": cards.terms(display, ", ".join(term for term in found.terms if term.startswith("#")))}
     with suppress(SeeklibError):
@@ -135,7 +129,7 @@ def pushers(analysis: Analysis, display: Display, settings: Settings) -> View:
 
 def limits(analysis: Analysis, display: Display, settings: Settings) -> View:
     """How firm each kind of statement in the briefing is."""
-    is_tested = bool(discoveries(analysis).all("group"))
+    is_tested = bool(analysis.discoveries().all("group"))
     facts = {
         "Posts, accounts and dates": "Counted exactly, but only within this data. A campaign may have begun elsewhere.",
         "Campaigns": "A ranking, not a test. Someone must read the posts to tell a campaign from news or a game.",

@@ -11,7 +11,8 @@ from seeklib.base.errors import SeeklibError
 from seeklib.report.pins import Pin, fingerprint, is_outdated, rebuild
 from seeklib.views.display import Display
 
-_ORDER, _TITLE = "order", "title"
+_ORDER = "order"
+_TITLE = "title"
 
 
 class Pinboard:

@@ -101,9 +101,12 @@ def rebuild(analysis: Analysis, display: Display, pin: Pin) -> View:
     return view if view.table is None else replace(view, table=withholding.without_withheld(view.table))
 
 
-def as_shown(pin: Pin, display: Display) -> Pin:
+def as_shown(pin: Pin, display: Display, view: View | None = None) -> Pin:
     """The pin as a report may print it: under pseudonyms, the analyst's own words name nobody and quote no post."""
-    words = partial(withholding.own_words, display)
+    about = view.finding if view else ""
+    if view and view.table is not None:
+        about += " ".join(["", *map(str, view.table.to_numpy().ravel())])
+    words = partial(withholding.own_words, display, about=about)
     return replace(pin, headline=words(pin.headline), note=words(pin.note), section=words(pin.section))
 
 

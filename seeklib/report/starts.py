@@ -6,7 +6,6 @@ from functools import partial
 from seeklib.analysis import Analysis
 from seeklib.community.search import Search
 from seeklib.community.trends import latest
-from seeklib.report import briefing
 from seeklib.report.findings import CHECKS
 from seeklib.report.pins import Pin
 from seeklib.report.subjects.classified import Advocacy
@@ -44,7 +43,7 @@ def chosen(analysis: Analysis) -> str:
         return REVIEW
     if _has_advocates(analysis):
         return BRIEFING
-    discoveries = briefing.discoveries(analysis)
+    discoveries = analysis.discoveries()
     campaigns = discoveries.all("campaign")
     sudden = [found for found in campaigns if found.edit or found.burst >= _SUDDEN]
     if sudden and len(rows_in(sudden)) >= _LEAST_SUDDEN_SHARE * len(corpus.posts):
@@ -88,16 +87,17 @@ def review(analysis: Analysis) -> list[Pin]:
 
 def campaign_briefing(analysis: Analysis) -> list[Pin]:
     """What ran and when, who pushed it, who acted together, what advocates do differently, and how sure that is."""
-    discoveries = briefing.discoveries(analysis)
-    pins = []
+    discoveries = analysis.discoveries()
+    pins: list[Pin] = []
     for found in discoveries.all("campaign")[:IN_FULL]:
         pins += section("What ran, and when", "campaign in full", **settings_of(found))
     pins += section("What ran, and when", "timeline of campaigns")
     pins += section("Who pushed it", "pushers of campaigns")
     for group in discoveries.all("group")[:1]:
-        pins += section("Who acted together", "groups", "group network", "synchrony", **settings_of(group))
+        pins += section("Who acted together", "groups", **settings_of(group, of_all=True))
+        pins += section("Who acted together", "group network", "synchrony", **settings_of(group))
     for burst in discoveries.all("burst")[:1]:
-        pins += section("Who acted together", "bursts", **settings_of(burst))
+        pins += section("Who acted together", "bursts", **settings_of(burst, of_all=True))
     pins += _advocates(analysis)
     pins += section("How sure we are", "limits of the briefing")
     if analysis.labels("advocates").label.any():

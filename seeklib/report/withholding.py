@@ -12,8 +12,12 @@ from seeklib.views.display import Display
 from seeklib.views.names import Names
 
 WITHHELD = "[text withheld]"
-QUOTED_WORDS, WHOLE_POST_WORDS, UNQUOTED_WORDS = 3, 4, 8
+QUOTED_WORDS = 3
+WHOLE_POST_WORDS = 4
+UNQUOTED_WORDS = 8
 """So many of a post's words in a row count as its text: in quotation marks, as the whole post, and otherwise."""
+_NUMBER = r"(?<![\w@/])(?<!\d[.,:])\d+(?![\w%]|[.,:]\d)"
+_CALLED_AN_ID = r"(?i:\b(?:user|account|member|person|author|id) #?)"
 
 
 class Unquoted(Display):
@@ -46,11 +50,14 @@ def typed_words(display: Display, text: str) -> str:
     return WITHHELD if len(words) > QUOTED_WORDS else " ".join(map(display.words, words))
 
 
-def own_words(display: Display, text: str) -> str:
-    """The analyst's `text`. Under pseudonyms, names and links are replaced, and what repeats a post is withheld."""
+def own_words(display: Display, text: str, about: str = "") -> str:
+    """The analyst's `text`. Under pseudonyms, names and links are replaced, and what repeats a post is withheld.
+
+    `about` is the text of the view that it is written on, which tells a short numeric id from a count.
+    """
     if not display.hidden or not text:
         return text
-    text = _without_posts(display.corpus, text)
+    text = _without_short_ids(display, _without_posts(display.corpus, text), about)
     lowered = text.lower()
     whole = {
         name: shown for name, shown in display.corpus.derived(_whole_names, display).items() if name.lower() in lowered
@@ -63,6 +70,20 @@ def own_words(display: Display, text: str) -> str:
     pieces[::2] = map(display.disguised, pieces[::2])
     pieces[1::2] = [pseudonyms.get(piece.lower(), WITHHELD) for piece in pieces[1::2]]
     return "".join(pieces)
+
+
+def _without_short_ids(display: Display, text: str, about: str) -> str:
+    """A number is an id if it is called one, or if the view shows that person and has no such figure."""
+    figures = re.findall(_NUMBER, about)
+
+    def renamed(match: re.Match[str]) -> str:
+        called, number = match.groups("")
+        if display.history.people.numbers(pd.Series([number]))[0] < 0:
+            return match[0]
+        pseudonym = display.names([number])[0]
+        return called + pseudonym if called or (pseudonym in about and number not in figures) else match[0]
+
+    return re.sub(rf"({_CALLED_AN_ID})?({_NUMBER})", renamed, text)
 
 
 def _whole_names(corpus: Corpus, display: Display) -> dict[str, str]:

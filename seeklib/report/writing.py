@@ -19,7 +19,9 @@ from seeklib.views.display import Display
 
 def _finding(analysis: Analysis, display: Display, pin: Pin) -> Finding:
     view = rebuild(analysis, display, pin)
-    return Finding(as_shown(pin, display), view, evidence.unfolded(display, pin.view, view), is_outdated(pin, view))
+    return Finding(
+        as_shown(pin, display, view), view, evidence.unfolded(display, pin.view, view), is_outdated(pin, view)
+    )
 
 
 def _missing(display: Display, pin: Pin, error: SeeklibError) -> Finding:

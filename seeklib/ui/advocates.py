@@ -18,10 +18,10 @@ from seeklib.report.pins import Pin
 from seeklib.report.subjects.classified import Advocacy
 from seeklib.text.lexicons import WordLists
 from seeklib.ui import links, show
-from seeklib.ui.discovery import coordination, parts
+from seeklib.ui.discovery import coordination
 from seeklib.ui.frame import Visit
 from seeklib.ui.labelling import Labeller
-from seeklib.ui.pickers import remembered
+from seeklib.ui.pickers import remembered, remembered_words
 from seeklib.ui.uploads import saved
 from seeklib.views import campaign
 from seeklib.views.account import Profile
@@ -31,12 +31,14 @@ from seeklib.workspace.decisions import YES
 
 ROWS_LISTED = 500
 CAMPAIGNS_OFFERED = 30
+_WIDTHS = {"Rank": 44, "Account": 126, "Score": 50, "Label": 72, "Posts": 50, "On it": 50}
+"""In pixels. Together they fit a window of 1,024."""
 
 
 def offered(visit: Visit) -> dict[str, str]:
     """By their terms, the titles of the campaigns in use, with labels, and discovered."""
     display = visit.display
-    found = parts.discoveries(visit).all("campaign")[:CAMPAIGNS_OFFERED]
+    found = visit.discoveries().all("campaign")[:CAMPAIGNS_OFFERED]
     names = ["", visit.campaign.name, *visit.decisions.campaigns()]
     titles = {name: campaign_title(display, name) for name in names}
     return show.distinct(titles | {each.selection.name: cards.title(display, each) for each in found})
@@ -49,17 +51,17 @@ def choose(visit: Visit) -> str:
     titles = offered(visit)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
-            "Campaign: pick, or type hashtags and keywords",
+            "Campaign: pick one, or type keywords",
             list(titles),
             format_func=lambda terms: titles.get(terms, terms),
             accept_new_options=True,
             help="Accounts that used any of them are compared. Separate keywords with commas. A keyword matches "
             "its other forms too, as election does elected. Each campaign keeps its own labels and dates.",
-            width=380,
+            width=290,
             **remembered(visit, "terms", current),
         )
         _dates(visit)
-        with st.popover("Method and word lists", icon=":material/tune:"):
+        with st.popover("Method", icon=":material/tune:"):
             method = st.radio(
                 "Method",
                 ("blend", "paper"),
@@ -105,20 +107,16 @@ def _offer_labels(visit: Visit) -> None:
 
 def _searched(visit: Visit, finder: AdvocateFinder, ranking: pd.DataFrame) -> pd.DataFrame:
     left, right = st.columns(2)
-    if (
-        name := left.text_input("Find an account", placeholder="Name or id", key=visit.search_key("find account"))
-        .strip()
-        .lstrip("@")
-    ):
+    name = left.text_input("Find an account", placeholder="Name or id", **remembered_words(visit, "find account"))
+    hint = "Words or a hashtag"
+    words = right.text_input("Find by what was posted", placeholder=hint, **remembered_words(visit, "find posted"))
+    if name := name.strip().lstrip("@"):
         names = pd.Series(visit.display.names(ranking.id), ranking.index, dtype="str")
         ranking = ranking[names.str.contains(name, case=False, regex=False) | (ranking.id == name)]
-    if words := right.text_input(
-        "Find by what was posted", placeholder="Words or a hashtag", key=visit.search_key("find posted")
-    ).strip():
+    if words.strip():
         accounts = finder.accounts
-        ranking = ranking[
-            ranking.id.isin(accounts.ids[np.unique(accounts.owners[posts_with(visit.history, words)[accounts.rows]])])
-        ]
+        posters = accounts.owners[posts_with(visit.history, words.strip())[accounts.rows]]
+        ranking = ranking[ranking.id.isin(accounts.ids[np.unique(posters)])]
     return ranking
 
 
@@ -131,6 +129,8 @@ def profile(visit: Visit, finder: AdvocateFinder, account: str) -> Profile:
     shown = Profile(finder, account, visit.display)
     posts = Search(author=account, period=Period.of(finder.accounts.campaign.since, finder.accounts.campaign.until))
     count = links.markdown(visit, counted(len(shown.posts), "post"), posts)
+    if finder.accounts.campaign.terms:
+        count += f", {finder.accounts.on_topic[shown.posts].sum():,} on the campaign"
     st.markdown(f"##### {links.markdown(visit, shown.name, account)} · {count}", anchors=False)
     return shown
 
@@ -155,11 +155,12 @@ def _evidence(visit: Visit, shown: Profile) -> None:
             links.pinned(visit, account, name)
         if tab is posts:
             marked_posts(visit, shown, 8)
+            _rhetorical_share(visit, shown.account)
         if tab is echoes:
             coordination.side_by_side(visit, shown.matches, "matches")
 
 
-def rhetorical_share(visit: Visit, account: str) -> None:
+def _rhetorical_share(visit: Visit, account: str) -> None:
     if (visit.history.posts.author_id.take(visit.history.questions) == account).any():
         detector = visit.detector()
         own = detector.set_aside[
@@ -172,25 +173,29 @@ def rhetorical_share(visit: Visit, account: str) -> None:
 
 
 def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
-    left, right = st.columns([5, 6], gap="large")
+    left, right = st.columns(2, gap="medium")
+    memory = visit.memory
     with left:
-        everyone, memory = finder.ranking(), visit.memory
-        matching = _searched(visit, finder, everyone)
+        matching = _searched(visit, finder, finder.ranking())
+        settings = {}
+        if len(finder.known[0]) and st.toggle("Only those with no label", **remembered(visit, "unlabelled", False)):
+            matching = matching[matching.label.isna()]
+            settings["unlabelled"] = "yes"
         found = matching.head(ROWS_LISTED)
-        view, key = campaign.ranking(finder, visit.display, found), f"accounts {hash(tuple(found.id))}"
-        show.finding(view.finding, Pin.of(subject(visit, finder), "accounts"))
+        view = campaign.ranking(finder, visit.display, found)
+        key = f"accounts {hash(tuple(found.id))}"
+        show.finding(view.finding, Pin.of(subject(visit, finder, **settings), "accounts"))
 
         def choose_row() -> None:
             for row, _ in st.session_state[key].selection.cells:
                 memory["person"] = found.id.iloc[row]
 
-        score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=90)
-        widths = {"Rank": 46, "Account": 130, "Label": 76, "Posts": 52}  # together they fit a window of 1,280 pixels
-        columns = {name: st.column_config.Column(width=width) for name, width in widths.items()}
+        columns = {name: st.column_config.Column(width=width) for name, width in _WIDTHS.items()}
+        columns["Score"] = st.column_config.NumberColumn(format="%.2f", width=_WIDTHS["Score"])
         st.dataframe(
             view.table,
             hide_index=True,
-            column_config=columns | {"Score": score},
+            column_config=columns,
             height=480,
             key=key,
             on_select=choose_row,
@@ -207,7 +212,6 @@ def accounts(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:
         shown = profile(visit, finder, account)
         labeller.buttons(account, "profile", after=lambda: memory.update(person=account))
         _evidence(visit, shown)
-        rhetorical_share(visit, account)
 
 
 def queue(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> None:

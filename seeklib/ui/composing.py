@@ -1,6 +1,8 @@
 """The Report page's editor: the title, and a card for each pin."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -9,7 +11,7 @@ import streamlit as st
 from seeklib.base.errors import SeeklibError
 from seeklib.report import starts
 from seeklib.report.pinboard import Pinboard
-from seeklib.report.pins import Pin, as_shown, is_outdated
+from seeklib.report.pins import Pin, as_shown, is_outdated, rebuild
 from seeklib.report.withholding import own_words
 from seeklib.ui import show
 from seeklib.ui.frame import Visit
@@ -83,8 +85,13 @@ def _missing(visit: Visit, pin: Pin, error: SeeklibError) -> None:
 
 
 def _as_printed(visit: Visit, pin: Pin, printed: Display) -> None:
+    if not (pin.headline or pin.note):
+        return
     on_page = as_shown(pin, visit.display)
     in_report = as_shown(pin, printed)
+    if re.search(r"\d", pin.headline + pin.note):  # only the view can tell a short id from a count
+        with suppress(SeeklibError):
+            in_report = as_shown(pin, printed, rebuild(visit, printed, pin))
     if in_report.headline != on_page.headline:
         show.aside(f"The report prints: {in_report.headline}")
     if pin.note:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,8 @@ from seeklib.views.display import Display
 from seeklib.views.posts import KINDS
 
 OPTIONS_LISTED = 1_000
-_ALL_TIME, _DATES = "All time", "Between dates"
+_ALL_TIME = "All time"
+_DATES = "Between dates"
 
 
 def wanted(visit: Visit) -> Search:
@@ -47,6 +49,13 @@ def _drop(settings: tuple[str, ...], error: SeeklibError) -> None:
 def row() -> Iterator[None]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         yield
+
+
+def query(visit: Visit, chosen: str) -> None:
+    hint = 'Words, #hashtags, "a phrase", or the start of a word with *'
+    written = partial(links.written_query, visit)
+    arguments = navigation.in_address("query", written(chosen), lambda typed: {"query": written(typed)})
+    st.text_input("Search", type="search", placeholder=hint, label_visibility="collapsed", **arguments)
 
 
 def period(visit: Visit, chosen: Period) -> None:
@@ -115,7 +124,7 @@ def _choice(
 ) -> None:
     labels = show.distinct(options if not value or value in options else {value: value_label, **options})
     arguments = navigation.in_address(name, value or None) | more
-    st.selectbox(label, labels, None, lambda key: labels.get(key, key), placeholder=placeholder, width=190, **arguments)
+    st.selectbox(label, labels, None, lambda key: labels.get(key, key), placeholder=placeholder, width=170, **arguments)
 
 
 def _channels(display: Display) -> dict[str, str]:

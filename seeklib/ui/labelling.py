@@ -74,7 +74,7 @@ class Labeller:
             key=key,
             on_change=lambda: self.store.set(item, self._value(item), st.session_state[key]),
             label_visibility="collapsed",
-            width=220,
+            width=140,
         )
 
     def _skipped(self) -> set[str]:

@@ -1,5 +1,6 @@
 """Links to people and posts, the way back from an address to a search, and views drawn with their links."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -35,6 +36,8 @@ def href(visit: Visit, target: Target) -> str:
         return ""
     settings = target.settings()
     settings |= {name: written(visit, settings[name]) for name in PEOPLE_SETTINGS if name in settings}
+    if target.query:
+        settings["query"] = written_query(visit, target.query)
     if target.ids:
         settings |= period  # only carried along: these posts are shown whatever their time
         if visit.display.hidden:  # some platforms put the author in a post's id
@@ -59,14 +62,25 @@ def written(visit: Visit, person: str) -> str:
     return visit.display.names([person])[0] if visit.display.hidden else person
 
 
+def written_query(visit: Visit, query: str) -> str:
+    """As `written`, for a search. The words behind a disguised one stay in the visitor's session."""
+    shown = visit.display.disguised(query)
+    if shown != query:
+        st.session_state.setdefault(visit.key("queries"), {})[shown] = query
+    return shown
+
+
 def wanted(visit: Visit) -> Search:
     """The search in the address."""
     settings = st.query_params.to_dict()
     people = {name: person_id(visit, settings[name]) for name in PEOPLE_SETTINGS if settings.get(name)}
-    renamed = {name: written(visit, person) for name, person in people.items()}
-    if visit.display.hidden and any(settings[name] != renamed[name] for name in renamed):
+    renamed = {name: written(visit, person) for name, person in people.items() if visit.display.hidden}
+    query = settings.get("query", "")
+    query = st.session_state.get(visit.key("queries"), {}).get(query, query)
+    renamed["query"] = written_query(visit, query)
+    if any(settings.get(name, "") != renamed[name] for name in renamed):
         navigation.change(**renamed)
-    found = Search.of(settings | people)
+    found = Search.of(settings | people | {"query": query})
     if "rows" in settings:
         rows = [int(row) for row in settings["rows"].split() if row.isdecimal()]
         ids = visit.corpus.posts.post_id
@@ -82,16 +96,20 @@ def person_id(visit: Visit, who: str) -> str:
     return visit.history.people.ids[person_number(visit.corpus, who)]
 
 
+def _draw_named(visit: Visit, search: Search, name: str) -> Callable[[], None]:
+    return partial(view, visit, visit.computed(VIEWS[name], visit.display, search), name, Pin(name, search.settings()))
+
+
 def named(visit: Visit, name: str, search: Search) -> None:
     """Draw a view of the catalogue, or say why there is none."""
     with show.explaining():
-        view(visit, visit.computed(VIEWS[name], visit.display, search), name, Pin(name, search.settings()))
+        _draw_named(visit, search, name)()
 
 
 def optional(visit: Visit, name: str, search: Search) -> None:
     """As `named`, for a view that is left out where it has nothing to say."""
     with suppress(SeeklibError):
-        view(visit, visit.computed(VIEWS[name], visit.display, search), name, Pin(name, search.settings()))
+        _draw_named(visit, search, name)()
 
 
 def pinned(visit: Visit, subject: Subject, name: str, key: str = "", on_click: Any = "ignore") -> None:
@@ -115,18 +133,45 @@ def pinned_side_by_side(visit: Visit, subject: Subject, *names: str) -> None:
             pinned(visit, subject, name)
 
 
+def side_by_side(visit: Visit, search: Search, *names: str) -> None:
+    """As `named`, in columns."""
+    in_columns(partial(_draw_named, visit, search), names)
+
+
+def in_columns(prepare: Callable[[str], Callable[[], None]], names: Sequence[str]) -> None:
+    """`prepare(name)` gives what draws a view. One that cannot be made gets no column, but a reason below."""
+    drawings = []
+    reasons = []
+    for name in names:
+        try:
+            drawings.append(prepare(name))
+        except SeeklibError as error:
+            reasons.append(show.cause_of(error))
+    for column, draw in zip(st.columns(len(drawings) or 1, gap="large"), drawings, strict=False):
+        with column:
+            draw()
+    if reasons:
+        show.aside(" ".join(dict.fromkeys(reasons)))
+
+
+def open_on_click(name: str, address: Callable[[Any], str]) -> tuple[str, Callable[[], None]]:
+    """The key and the callback for a chart whose points lead to `address(customdata)`."""
+    clicks = st.session_state.get("points clicked", 0)
+    key = f"{name} {clicks}"
+
+    def leave() -> None:
+        if (point := show.clicked(key)) is not None:
+            navigation.open_next(address(point))
+            # A new key clears the selection, so that the same point can be clicked again after Back.
+            st.session_state["points clicked"] = clicks + 1
+
+    return key, leave
+
+
 def view(visit: Visit, shown: Traced, name: str, pin: Pin | None = None) -> None:
     """As `show.view`, with the names, counts and bars as links."""
-    key = f"{name} {st.session_state.get('bars clicked', 0)}"
-
-    def open_bar() -> None:
-        bar = show.clicked(key)
-        if bar is not None:
-            navigation.open_next(href(visit, shown.bars[bar]))
-            # A new key clears the selection, so that the same bar can be clicked again after Back.
-            st.session_state["bars clicked"] = st.session_state.get("bars clicked", 0) + 1
-
     if shown.table is None:
+        key, open_bar = open_on_click(name, lambda bar: href(visit, shown.bars[bar]))
         show.view(shown, key, open_bar if shown.bars else "ignore", pin)
         return
     show.finding(shown.finding, pin)
@@ -149,9 +194,3 @@ def table(visit: Visit, shown: Traced) -> None:
     """Only the table of a view."""
     addresses = {column: list(map(partial(href, visit), targets)) for column, targets in shown.links.items()}
     st.html(table_html(shown.table, addresses))
-
-
-def side_by_side(visit: Visit, search: Search, *names: str) -> None:
-    for column, name in zip(st.columns(len(names), gap="large"), names, strict=True):
-        with column:
-            named(visit, name, search)

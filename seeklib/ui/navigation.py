@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -37,6 +37,7 @@ GROUPS = {
 }
 PAGES = {page: place for pages in GROUPS.values() for page, place in pages.items()}
 _OF_THE_VISIT = ("data", "pseudonyms")
+_RESUMED = ("Posts", "Campaigns")
 # A plain link would load the page anew and lose the visitor's choices. Streamlit follows the browser's history instead.
 _SCRIPT = """<script>
 if (!window.openInDashboard) {
@@ -72,9 +73,19 @@ def here(settings: Mapping[str, str]) -> str:
     return f"?{urlencode({**st.query_params, **settings})}"
 
 
-def link(page: str, label: str | None = None) -> None:
+def link(page: str, label: str | None = None, settings: Mapping[str, str] | None = None) -> None:
     path, icon = PAGES[page]
-    st.page_link(path, label=label or page, icon=f":material/{icon}:", query_params=kept())
+    st.page_link(path, label=label or page, icon=f":material/{icon}:", query_params={**(settings or {}), **kept()})
+
+
+def _places_left() -> dict[str, dict[str, str]]:
+    """For the other pages whose choices are all in their address, the settings with which the visitor left them."""
+    places = st.session_state.setdefault(f"places left in {kept(_OF_THE_VISIT)}", {})
+    current = PurePosixPath(urlsplit(st.context.url or "").path).name
+    settings = {name: value for name, value in st.query_params.items() if name not in (*kept(), "view")}
+    if current in _RESUMED and settings.keys().isdisjoint(("ids", "rows")):
+        places[current] = settings
+    return {page: place for page, place in places.items() if page != current}
 
 
 def go_to(page: str) -> None:
@@ -108,11 +119,12 @@ def in_address(name: str, value: Any, written: Callable[[Any], dict[str, Any]] |
 
 
 def menu() -> None:
+    places = _places_left()
     with st.container(gap="xsmall"):
         for group, pages in GROUPS.items():
             st.html(f'<div style="font-size:.8rem;opacity:.65;margin:.5rem 0 0">{group}</div>')
             for page in pages:
-                link(page)
+                link(page, settings=places.get(page))
         script = _SCRIPT
         if address := st.session_state.pop("leaving for", None):
             script += f"<script>openInDashboard({json.dumps(address)})</script>"  # `href` has encoded it

@@ -15,7 +15,8 @@ from seeklib.ui.frame import Visit
 from seeklib.views.posts import download
 from seeklib.views.reading import posts_html
 
-POSTS_A_PAGE, THREAD_POSTS_A_PAGE = 20, 100
+POSTS_A_PAGE = 20
+THREAD_POSTS_A_PAGE = 100
 
 
 def posts(
@@ -62,7 +63,13 @@ def paged(items: Sized, size: int, name: str, first_page: int = 1) -> slice:
     asked = st.query_params.get(_setting(name), "")
     page = min(max(int(asked), 1), pages) if asked.isdecimal() else first_page
     if pages > 1:
-        st.pagination(pages, width=120 + 36 * min(pages, 7), **navigation.in_address(_setting(name), page))
+        # Streamlit warns if its state is set from outside, so each page has a widget of its own, and starts there.
+        key = f"{_setting(name)} {page}"
+
+        def turn() -> None:
+            navigation.change(**{_setting(name): st.session_state[key]})
+
+        st.pagination(pages, default=page, key=key, on_change=turn, width=120 + 36 * min(pages, 7))
     return slice((page - 1) * size, page * size)
 
 

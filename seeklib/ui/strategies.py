@@ -9,6 +9,7 @@ from seeklib.report.pins import Pin
 from seeklib.ui import advocates, links, show
 from seeklib.ui.frame import Visit
 from seeklib.ui.labelling import Labeller
+from seeklib.ui.pickers import remembered
 from seeklib.views import campaign, exports
 from seeklib.views.strategies import UNITS, dot_of
 
@@ -32,7 +33,12 @@ def differences(visit: Visit, finder: AdvocateFinder, labeller: Labeller) -> Non
 
 def _dots(visit: Visit, finder: AdvocateFinder) -> None:
     titles = {terms: title for terms, title in advocates.offered(visit).items() if terms != visit.campaign.name}
-    terms = st.selectbox("Beside another campaign", titles, None, titles.__getitem__, placeholder="None", width=380)
+    if visit.memory.get("beside") not in titles:
+        visit.memory["beside"] = None
+    choice = remembered(visit, "beside", None)
+    terms = st.selectbox(
+        "Beside another campaign", titles, None, titles.__getitem__, placeholder="None", width=380, **choice
+    )
     subject = advocates.subject(visit, finder, **{} if terms is None else {"beside": terms})
     beside = subject.beside
     key = visit.key(f"dots of {visit.campaign} beside {terms}")

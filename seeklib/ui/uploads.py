@@ -14,7 +14,7 @@ from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.readers import Loaded, LoadedTable, load_table
 from seeklib.readers.rows import Options
-from seeklib.ui import columns, opening, show
+from seeklib.ui import columns, navigation, opening, show
 from seeklib.ui.frame import Visit
 from seeklib.views import overview
 from seeklib.views.labels import import_problems
@@ -106,6 +106,7 @@ def under_way(visit: Visit) -> None:
     if done := st.session_state.pop("upload done", None):
         st.success(show.plain(done[0]))
         show.notes(done[1:])
+        navigation.link("Overview", "Go to the overview")
     if not upload:
         return
     with st.container(border=True):
@@ -161,7 +162,8 @@ def _offer_table(visit: Visit, table: str, loaded: LoadedTable, name: str) -> No
 
 def _add(name: str, loaded: Loaded, options: Options) -> None:
     added = reading.add(name, loaded, options)
-    message = f"Added {counted(added.posts, 'post')} to {opening.title(added.community)}, {added.new:,} of them new."
+    new = f", {added.new:,} of them new" if added.new < added.posts else ""
+    message = f"Added {counted(added.posts, 'post')} to {opening.title(added.community)}{new}."
     _finish(added.community, message, *_losses(loaded))
 
 
@@ -186,7 +188,7 @@ def _ask_where(visit: Visit, loaded: Loaded, options: Options) -> None:
             _add(next(community.name for community in named if community.id == chosen), loaded, options)
             st.rerun()
     name = new.text_input("Another community, called", "" if show.is_hidden() else corpus.name)
-    if new.button("Start a new community"):
+    if new.button("Start a new community", type="secondary" if sharing else "primary"):
         _add(communities.create(name).name, loaded, options)
         st.rerun()
     if apart.button("Open without adding"):

@@ -17,13 +17,15 @@ from seeklib.base.phrases import counted, day, percent
 from seeklib.community.search import Search
 from seeklib.text.lexicons import CATEGORIES
 from seeklib.text.terms import stemmer, tokens
-from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, View, bars, chart, pushes
+from seeklib.views import BLUE, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, View, bars, chart
 from seeklib.views.discovery.coordination import within
 from seeklib.views.display import Display
 from seeklib.views.reading import Href, posts_html
 from seeklib.views.traced import Traced, these
 
 _MARKS = dict(zip((*CATEGORIES, "targeting"), (SKY, ORANGE, GREEN, PINK, YELLOW), strict=True))
+_LEAST_SHARE = 0.01
+_STANDS_OUT = 0.75
 
 
 def _mark(text: str, category: str) -> str:
@@ -48,17 +50,24 @@ class Profile:
         self.posts = self._facts.posts
 
     def drivers(self) -> View:
-        """What spoke for and against it."""
+        """What spoke for and against it, as shares of the evidence, since log-odds mean nothing to a reader."""
         added = self.finder.explain(self.account).rename(DRIVER_LABELS)
-        added = added[added.abs().nlargest(8).index]
+        shares = added / (added.abs().sum() or 1)
+        shares = shares[shares.abs().nlargest(8).index]
+        shares = shares[shares.abs() >= _LEAST_SHARE].sort_values(ascending=False)
         score = f"The score is {self.finder.scores[self.account]:.2f}"
+        axis = "← against · for →"
         if self.finder.method != "blend":
             finding = f"{score}. This method cannot say why, so these are the habits in which the account stands out."
-            return View(finding, pushes(added, "← unlike advocates in the paper · like them →"))
-        reason = f"what raised it most: {added.idxmax().lower()}"
-        if added.max() <= 0.005:
-            reason = "nothing speaks for advocacy"
-        return View(f"{score}; {reason}.", pushes(added, "← lowers the score · raises it →"))
+            axis = "← unlike advocates · like them →"
+        elif shares.empty:
+            return View(f"{score}, with no evidence either way.")
+        else:
+            heaviest = shares.abs().idxmax()
+            side = "for" if shares[heaviest] > 0 else "against"
+            finding = f"{score}. What speaks most {side} advocacy: {heaviest.lower()}."
+        figure = bars(shares, axis, np.where(shares > 0, ORANGE, BLUE).tolist(), "+.0%", xaxis={"tickformat": ".0%"})
+        return View(finding, figure, reading="Each bar is a share of all the evidence on this account.")
 
     def strategies(self) -> View:
         """Its place among the other accounts on each strategy."""
@@ -67,12 +76,15 @@ class Profile:
             raise SeeklibError("No strategy could be measured for this account.")
         places = (standing.below - standing.above) / 2
         name = places.abs().idxmax()
-        if places[name] > 0:
-            finding = f"{name}: higher than for {percent(standing.below[name])} of the other accounts measured."
-        else:
-            finding = f"{name}: lower than for {percent(standing.above[name])} of the other accounts measured."
+        is_high = places[name] > 0
+        beyond = standing.below[name] if is_high else standing.above[name]
+        share = percent(beyond) if beyond < 1 else "all"
+        finding = f"{name}: {'higher' if is_high else 'lower'} than for {share} of the other accounts measured."
+        if beyond < _STANDS_OUT:
+            finding = "The account stands out in no habit that could be measured."
         figure = bars(places, "Place among all accounts", np.where(places > 0, ORANGE, BLUE).tolist(), "+.0%")
         figure.update_xaxes(range=[-0.52, 0.52], tickvals=[-0.5, 0, 0.5], ticktext=["lowest", "typical", "highest"])
+        figure.update_xaxes(ticklabeloverflow="allow").update_layout(margin_r=30)
         return View(finding, figure)
 
     def marked_posts(self, count: int = 8, strategy: str = "", href: Href = lambda target: "") -> str:

@@ -48,11 +48,10 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
 
 def _defused(texts: pd.Series) -> pd.Series:
-    risky = texts.str.match(_FORMULA_START)
-    if not risky.any():
-        return texts
-    harmless = texts.str.fullmatch(_SIGNED_FIGURE) & ~texts.str.contains(r"[a-z] *\(")
-    return texts.mask(risky & ~harmless, "'" + texts)
+    distinct = texts.drop_duplicates()  # a column of ids repeats a few, millions of times
+    risky = distinct[distinct.str.match(_FORMULA_START)]
+    harmless = risky.str.fullmatch(_SIGNED_FIGURE) & ~risky.str.contains(r"[a-z] *\(")
+    return texts if harmless.all() else texts.mask(texts.isin(risky[~harmless]), "'" + texts)
 
 
 def restored(texts: pd.Series) -> pd.Series:
@@ -66,7 +65,8 @@ def to_excel(table: pd.DataFrame) -> bytes:
 
     if len(table) > _EXCEL_ROWS:
         raise SeeklibError(f"Excel holds {_EXCEL_ROWS:,} rows, and this table has {len(table):,}. Use CSV.")
-    stream, table = io.BytesIO(), _flat(table)
+    stream = io.BytesIO()
+    table = _flat(table)
     with xlsxwriter.Workbook(stream, {"remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm"}) as workbook:
         sheet = workbook.add_worksheet()
         sheet.add_write_handler(

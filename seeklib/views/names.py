@@ -17,6 +17,9 @@ HANDLE = r"@?\w+(?:[.@\-]\w+)*"
 MANY_PEOPLE = 5
 _POSTS_READ = 60_000
 _FOUND_INSIDE_WORDS = 5
+_OFTEN_LOWER_CASE = 0.25
+_OFTEN_A_PLACE = 0.08
+_LONGEST_SURNAME = 12
 _MARKS = "\"“”‘’'()[]{}<>.,;:!?…*_-–—"
 
 
@@ -31,17 +34,23 @@ class Names:
 
     def __init__(self, corpus: Corpus) -> None:
         history = corpus.derived(History)
-        self.ordinary, users = _usage(corpus.posts)
+        self.ordinary, usage = _usage(corpus.posts)
         handles = _handles(history)
         full_names = corpus.people.set_index("person_id").full_name.dropna()
         pieces = pd.concat([handles, full_names]).map(_pieces).explode().dropna().astype("str")
         pieces = pieces[(pieces.str.len() >= 3) | ~pieces.str.isascii()]
+        pieces = pd.concat([pieces, _surnames(pieces, usage.index[usage.lower_case < _OFTEN_LOWER_CASE])])
         posts = corpus.posts.author_id.value_counts()
+        addressed = history.people.ids.take(history.ties.other[::2]).value_counts()
 
         def naming(words: pd.Series) -> set[str]:
             # When many use a word, they mean something else by it, unless its bearer posts enough to be known to them.
-            used_by = users.reindex(words, fill_value=0).to_numpy()
-            means_else = (used_by >= MANY_PEOPLE) & (used_by > posts.reindex(words.index, fill_value=0).to_numpy())
+            # For one that is often in lower case, such as "black", they must also have turned to the bearer.
+            used = usage.reindex(words, fill_value=0)
+            known = posts.reindex(words.index, fill_value=0).to_numpy()
+            turned_to = addressed.reindex(words.index, fill_value=0).to_numpy()
+            known = np.where(used.lower_case >= _OFTEN_LOWER_CASE, np.minimum(known, turned_to), known)
+            means_else = ((used.users >= MANY_PEOPLE) & (used.users > known)).to_numpy()
             return set(words[~means_else]) - self.ordinary
 
         self.handles = naming(handles.str.lower())
@@ -67,6 +76,14 @@ class Names:
         return not self.parts.isdisjoint([*pieces, *(piece.removesuffix("s") for piece in pieces), *inside])
 
 
+def _surnames(pieces: pd.Series, capitalised: pd.Index) -> pd.Series:
+    """The `capitalised` words that end a handle in lower case, such as "quill" in "nancyquill"."""
+    pieces = pieces[pieces.index != ""]  # of members only, as mentions would bring hundreds of plain words
+    sizes = range(_FOUND_INSIDE_WORDS, _LONGEST_SURNAME + 1)
+    endings = pd.concat([pieces[pieces.str.len() >= size + 3].str[-size:] for size in sizes])
+    return endings[capitalised.get_indexer(endings) >= 0]
+
+
 def _handles(history: History) -> pd.Series:
     """Every id and name by its person's id, and every mention by none."""
     profiles = history.corpus.people
@@ -76,29 +93,35 @@ def _handles(history: History) -> pd.Series:
     return pd.concat([ids.set_axis(ids), names, mentions.set_axis([""] * len(mentions))])
 
 
-def _usage(posts: pd.DataFrame) -> tuple[set[str], pd.Series]:
-    """The words that are no names, whoever bears them, and how many people use each word impersonally.
+def _usage(posts: pd.DataFrame) -> tuple[set[str], pd.DataFrame]:
+    """The words that are no names, whoever bears them; and by word, its impersonal `users` and its `lower_case` share.
 
-    Such an ordinary word is the tag of many people, is mostly not written as a name is, or is used by most people.
+    Such an ordinary word is the tag of many people, is mostly not written as a name is, is used by most people, or
+    often follows "in", as a place or a month does.
     """
     posts = posts[posts.kind != "repost"]
     posts = posts.iloc[:: 1 + len(posts) // _POSTS_READ].reset_index(drop=True)
     authors = pd.factorize(posts.author_id)[0]
     uses = _uses(posts.text)
     uses["author"] = authors[uses.post]
-    plain_users = uses[~uses.as_name].groupby("word", observed=True).author.nunique()
-    by_word = uses.groupby("word", observed=True).agg(users=("author", "nunique"), as_name=("as_name", "mean"))
-    mostly_plain = (by_word.as_name < 0.5) & (plain_users.reindex(by_word.index) >= MANY_PEOPLE)
-    used_by_most = (by_word.users >= MANY_PEOPLE) & (by_word.users > posts.author_id.nunique() / 2)
+    uses["plain_author"] = uses.author.mask(uses.as_name)
+    uses["place_author"] = uses.author.where(uses.as_place)
+    uses["impersonal_author"] = uses.author.mask(uses.is_personal)
+    by_word = uses.groupby("word", observed=True)
+    people = by_word[["author", "plain_author", "place_author", "impersonal_author"]].nunique()
+    shares = by_word[["as_name", "as_place", "lower_case", "is_personal"]].mean()
+    mostly_plain = (shares.as_name < 0.5) & (people.plain_author >= MANY_PEOPLE)
+    is_place = (shares.as_place >= _OFTEN_A_PLACE * (1 - shares.is_personal)) & (people.place_author >= MANY_PEOPLE)
+    used_by_most = (people.author >= MANY_PEOPLE) & (people.author > posts.author_id.nunique() / 2)
     tags = split_tags(posts.tags)
     taggers = pd.Series(authors[tags.index]).groupby(tags.to_numpy()).nunique()
-    found = [*by_word.index[mostly_plain | used_by_most], *taggers.index[taggers >= MANY_PEOPLE]]
-    users = uses[~uses.is_personal].groupby("word", observed=True).author.nunique()
-    return {word for word in found if word.replace("-", "").isalpha()}, users.set_axis(users.index.astype("str"))
+    found = [*people.index[mostly_plain | used_by_most | is_place], *taggers.index[taggers >= MANY_PEOPLE]]
+    usage = pd.DataFrame({"users": people.impersonal_author, "lower_case": shares.lower_case})
+    return {word for word in found if word.replace("-", "").isalpha()}, usage.set_axis(usage.index.astype("str"))
 
 
 def _uses(texts: pd.Series) -> pd.DataFrame:
-    """A row for each word of each post: `post`, `word`, and whether it is written `as_name`.
+    """A row for each word of each post: `post`, `word`, and whether it is `as_name`, `as_place` or `lower_case`.
 
     A use `is_personal` in a mention, a hashtag, a possessive or an address ("ann: try this").
     """
@@ -124,6 +147,8 @@ def _uses(texts: pd.Series) -> pd.DataFrame:
             "post": post,
             "word": pd.Categorical.from_codes(codes[place], words),
             "as_name": as_name,
+            "as_place": np.roll(where(written.str.lower() == "in"), 1) & ~opens_post & ~is_personal,
+            "lower_case": where(bare.str.islower()) & ~is_personal,
             "is_personal": is_personal,
         }
     )

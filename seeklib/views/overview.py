@@ -34,7 +34,8 @@ _WAITS_IN_DAYS = {"same day": 1_440, "next day": 2_880, "2–7 days": 11_520, "o
 
 def description(corpus: Corpus, nouns: tuple[str, str] = ("person", "people")) -> str:
     """Its size and span. `nouns` are what one author and several are called."""
-    summary, times = corpus.derived(Corpus.summary), corpus.posts.created_at.dropna()
+    summary = corpus.derived(Corpus.summary)
+    times = corpus.posts.created_at.dropna()
     span = f", from {day(times.iloc[0])} to {day(times.iloc[-1])}" if len(times) else ""
     size = f"{counted(summary['posts'], 'post')} by {counted(summary['authors'], *nouns)}{span}."
     if inferred := int(corpus.posts.reply_inferred.sum()):

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 from seeklib.base.errors import SeeklibError
-from seeklib.base.phrases import counted, percent
+from seeklib.base.phrases import counted, day, listed, percent
 from seeklib.community import search
 from seeklib.community.people import count_by_person, most_used
 from seeklib.community.period import ONE_DAY, has_dates_only
 from seeklib.community.search import Search, matching_rows
 from seeklib.community.trends import calendar, fitting_unit
-from seeklib.numerics.arrays import Array, best
+from seeklib.corpus import Corpus
+from seeklib.history.history import History
+from seeklib.numerics.arrays import DAY, Array, best
 from seeklib.views import BLUE, GREY, ORANGE, chart
 from seeklib.views.display import Display
 from seeklib.views.traced import CLICK_A_BAR, Traced, by_step, during, step_bars, step_name
@@ -31,6 +33,9 @@ KINDS = {
     "answer": "Answers",
     "first": "First posts",
 }
+_SHORTEST_SILENCE = 31 * DAY
+_MOST_SILENCES = 3
+_CUT = {"color": GREY, "dash": "dot", "width": 1}
 _SHORTENERS = ["t.co", "bit.ly", "ow.ly", "goo.gl", "buff.ly", "dlvr.it", "ift.tt", "tinyurl.com", "fb.me", "lnkd.in"]
 
 
@@ -69,6 +74,22 @@ def narrowings(display: Display, wanted: Search) -> dict[str, str]:
     return {name: label for name, label in labels.items() if getattr(wanted, name)}
 
 
+def _silences(corpus: Corpus) -> list[tuple[pd.Timestamp, pd.Timestamp]]:
+    """The start and the end of each month or more of whole days with no post at all."""
+    history = corpus.derived(History)
+    times = history.posts.created_at
+    last_before = np.flatnonzero(np.diff(history.times) > _SHORTEST_SILENCE)
+    return [(times.iloc[row].normalize() + ONE_DAY, times.iloc[row + 1].normalize()) for row in last_before]
+
+
+def _cut_out(corpus: Corpus, start: pd.Timestamp, end: pd.Timestamp) -> list[tuple[pd.Timestamp, pd.Timestamp]]:
+    """The silences between a few short collections, which would squeeze each into a bar or two."""
+    silences = [(since, until) for since, until in corpus.derived(_silences) if start < since and until < end]
+    silent = sum((until - since for since, until in silences), pd.Timedelta(0))
+    is_short = fitting_unit(start, end - silent) in ("minute", "hour", "day")
+    return silences if len(silences) <= _MOST_SILENCES and is_short and silent > (end - start) / 2 else []
+
+
 def timeline(display: Display, wanted: Search) -> Traced:
     """Posts in each step of the period, or of their own span. The typical step is the median, empty ones included."""
     corpus = display.corpus
@@ -84,7 +105,12 @@ def timeline(display: Display, wanted: Search) -> Traced:
         if not wanted.author:  # a person's silence since their last post is worth seeing
             end = last + pd.Timedelta(seconds=1)
     unit = fitting_unit(start, max(end, start + 7 * ONE_DAY) if corpus.derived(has_dates_only) else end)
+    silences = _cut_out(corpus, start, end)
+    if silences:
+        unit = "day"
     steps = calendar(start, end, unit)
+    for since, until in silences:
+        steps = steps[(steps.since < since) | (steps.since >= until)]
     edges = history.times.searchsorted([time.timestamp() for time in [*steps.since, end]])
     is_repost = history.posts.kind.array[rows] == "repost"
     is_question = history.posts.is_question.to_numpy()[rows] & ~is_repost
@@ -107,7 +133,18 @@ def timeline(display: Display, wanted: Search) -> Traced:
     if np.count_nonzero(totals) == 1:
         finding = f"Only one {unit} has any of these posts: {names[totals.argmax()]}."
     figure = chart(traces, y=f"Posts each {unit}", height=270, barmode="stack")
-    return Traced(finding, figure, reading=CLICK_A_BAR, behind=wanted, bars=by_step(wanted, steps))
+    reading = CLICK_A_BAR
+    if silences:
+        breaks = [[time.tz_localize(None) for time in silence] for silence in silences]
+        ticks = steps.since.dt.tz_localize(None).iloc[:: -(-len(steps) // 4)] + ONE_DAY / 2
+        figure.update_xaxes(
+            rangebreaks=[{"bounds": bounds} for bounds in breaks], tickvals=ticks, tickformat="%-d %b<br>%Y"
+        )
+        for _, until in breaks:
+            figure.add_shape(type="line", x0=until, x1=until, y0=0, y1=1, yref="paper", line=_CUT)
+        spans = listed([f"from {day(since)} to {day(until - ONE_DAY)}" for since, until in silences])
+        reading += f" The data has no post {spans}, which is cut out at the dotted line."
+    return Traced(finding, figure, reading=reading, behind=wanted, bars=by_step(wanted, steps))
 
 
 def writers(display: Display, wanted: Search) -> Traced:

@@ -15,7 +15,6 @@ from seeklib.corpus import Corpus
 from seeklib.corpus.times import moment
 from seeklib.evaluation.postulates import motivations
 from seeklib.report.subjects import Subject
-from seeklib.report.subjects.exploring import discoveries_of
 from seeklib.rhetoric.detector import RhetoricDetector
 from seeklib.views import View, campaign, rhetoric
 from seeklib.views.account import Profile
@@ -26,7 +25,7 @@ LISTED = 15
 
 
 class Advocacy(Subject):
-    """Settings: those of `settings_of`; the id of an `account`; and the terms of a campaign to draw `beside` it."""
+    """Settings: those of `settings_of`; an `account`; the terms of a campaign to draw `beside` it; and `unlabelled`."""
 
     @staticmethod
     def settings_of(finder: AdvocateFinder) -> dict[str, str]:
@@ -61,8 +60,14 @@ class Advocacy(Subject):
             raise SeeklibError("That account is no longer in the campaign.")
         return Profile(self.finder, self.settings["account"], self.display)
 
+    def accounts(self) -> View:
+        rows = self.finder.ranking()
+        if "unlabelled" in self.settings:
+            rows = rows[rows.label.isna()]
+        return campaign.ranking(self.finder, self.display, rows.head(LISTED))
+
     def network(self) -> View:
-        camps = tuple(discoveries_of(self).all("camp"))
+        camps = tuple(self.analysis.discoveries().all("camp"))
         return self.analysis.computed(campaign.tie_map, self.finder, self.display, camps)
 
     def topic(self, name: str) -> str:
@@ -73,20 +78,22 @@ class Advocacy(Subject):
         days = {"from": scope.since, "to": scope.until}
         dates = "".join(f" {word} {day(moment(date))}" for word, date in days.items() if date)
         parts = [f"Campaign: {campaign_title(self.display, scope.name)}{dates}."] if scope.terms or dates else []
+        if "unlabelled" in self.settings:
+            parts.append("Only accounts with no label are listed.")
         if name == "accounts":  # a lead's first note is in the finding already
             parts += self.finder.notes[1:] if self.finder.is_lead else self.finder.notes
         return " ".join(parts)
 
     PREFIX = "advocates: "
     VIEWS: ClassVar = {
-        "accounts": lambda it: campaign.ranking(it.finder, it.display, it.finder.ranking().head(LISTED)),
+        "accounts": accounts,
         "effects": lambda it: it.contrast.effects(),
         "dots": lambda it: it.analysis.computed(campaign.every_account, it.display, it.finder, it.beside),
         "stages": lambda it: it.analysis.computed(campaign.over_time, it.finder),
         "telling words": lambda it: it.analysis.computed(Contrast.words, it.contrast, it.display),
-        "reposting": lambda it: it.contrast.reposting(),
+        "reposting": lambda it: it.analysis.computed(Contrast.reposting, it.contrast),
         "reposted": lambda it: it.contrast.reposted(),
-        "targeting": lambda it: it.contrast.targeting(),
+        "targeting": lambda it: it.analysis.computed(Contrast.targeting, it.contrast),
         "strategy tests": lambda it: it.contrast.tests(),
         "network": network,
         "drivers": lambda it: it.profile.drivers(),

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import pandas as pd
 
-from seeklib.advocacy.discovery.found import Discoveries, Found
+from seeklib.advocacy.discovery.found import Found
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted, day, listed
 from seeklib.community.search import Search, thread
@@ -14,18 +14,13 @@ from seeklib.numerics.arrays import Array
 from seeklib.report.subjects import Subject
 from seeklib.report.withholding import typed_words
 from seeklib.views import View, catalogue, people, posts
-from seeklib.views.discovery import cards
+from seeklib.views.discovery import cards, coordination
 from seeklib.views.discovery import catalogue as discovered
 from seeklib.views.traced import Traced, these
-from seeklib.workspace import names
 
-POSTS_LISTED, PEOPLE_LISTED = 5, 20
-_OF_A_GROUP = ("group network", "synchrony")
-
-
-def discoveries_of(subject: Subject) -> Discoveries:
-    """What is found in the subject's data, as the analyst has edited and named it."""
-    return names.discoveries(subject.analysis.corpus, subject.analysis.decisions, subject.analysis.fitted)
+POSTS_LISTED = 5
+PEOPLE_LISTED = 20
+_OF_A_GROUP = ("group network", "synchrony", "link")
 
 
 class Browsed(Subject):
@@ -86,7 +81,7 @@ class Browsed(Subject):
 
     @cached_property
     def campaigns(self) -> tuple[Traced, list[Found]]:
-        return cards.of_one_account(self.display, discoveries_of(self).all("campaign"), self.rows)
+        return cards.of_one_account(self.display, self.analysis.discoveries().all("campaign"), self.rows)
 
     def topic(self, name: str) -> str:
         display = self.display
@@ -115,28 +110,46 @@ class Browsed(Subject):
 
 
 class Discovered(Subject):
-    """Campaigns, camps, groups or bursts. Settings: `discovered.settings_of` them."""
+    """Campaigns, camps, groups or bursts. Settings: `discovered.settings_of` them.
+
+    "its posts" also takes `Search.settings()`, and "link" the ids of an `author` and a `contact`.
+    """
+
+    @cached_property
+    def found(self) -> list[Found]:
+        return discovered.subjects(self.analysis.discoveries(), self.settings)
+
+    @cached_property
+    def browsed(self) -> Browsed:
+        """`kind` is that of the found thing here, so the search has its own under `kind of post`."""
+        return Browsed(self.analysis, self.display, {**self.settings, "kind": self.settings.get("kind of post", "")})
 
     def listed(self, name: str) -> View:
-        return discovered.rebuild(self.display, discoveries_of(self), name, self.settings)
+        return discovered.rebuild(self.display, self.analysis.discoveries(), name, self.settings)
+
+    def its_posts(self) -> View:
+        within = replace(self.browsed.wanted, ids=cards.behind(self.display, self.found[0]).ids)
+        return replace(self.browsed, settings=within.settings()).matches()
+
+    def link(self) -> View:
+        return coordination.link(self.display, self.found[0], self.settings["author"], self.settings["contact"])
 
     def topic(self, name: str) -> str:
         if name in (*discovered.OF_ALL, *_OF_A_GROUP):
             return ""
-        found = discovered.subjects(discoveries_of(self), name, self.settings)
-        return listed([_called(self, each) for each in found])
+        search = self.browsed.topic(name)
+        called = listed([self._called(each) for each in self.found])
+        return f"{search} in {called}" if search else called
 
     def scope(self, name: str) -> str:
-        if name not in _OF_A_GROUP:
-            return ""
-        (group,) = discovered.subjects(discoveries_of(self), name, self.settings)
-        return f"This is {_called(self, group)}."
+        return f"This is {self._called(self.found[0])}." if name in _OF_A_GROUP else ""
 
+    def _called(self, found: Found) -> str:
+        name = cards.terms(self.display, found.name)
+        return f"{found.kind} {found.number}, “{name}”" if name else f"{found.kind} {found.number}"
 
-def _called(subject: Subject, found: Found) -> str:
-    name = cards.terms(subject.display, found.name)
-    return f"{found.kind} {found.number}, “{name}”" if name else f"{found.kind} {found.number}"
+    VIEWS: ClassVar = {"its posts": its_posts, "link": link}
 
 
 Browsed.VIEWS |= {name: partial(Browsed.listed, name=name) for name in catalogue.VIEWS}
-Discovered.VIEWS = {name: partial(Discovered.listed, name=name) for name in discovered.VIEWS}
+Discovered.VIEWS |= {name: partial(Discovered.listed, name=name) for name in discovered.VIEWS}

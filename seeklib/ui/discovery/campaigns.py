@@ -61,6 +61,16 @@ def section(visit: Visit, discoveries: Discoveries) -> None:
                 _actions(visit, found, campaigns)
 
 
+def leading(visit: Visit) -> None:
+    """For the Overview: the first few, and the ways on to the rest."""
+    with suppress(SeeklibError):
+        parts.listing(visit, "campaigns", visit.discoveries().all("campaign"))
+    with st.container(horizontal=True, gap="medium"):
+        navigation.link("Campaigns", "All campaigns")
+        navigation.link("Campaigns", "Who sides with whom", {"section": "camps"})
+        navigation.link("Campaigns", "Who acts together", {"section": "coordination"})
+
+
 def _facts(visit: Visit, found: Found, wanted: dict[str, tuple[str, str, str, int]]) -> None:
     display = visit.display
     typical = display.quote(visit.corpus.posts.text.array[found.typical_row], 130)
@@ -88,6 +98,7 @@ def _actions(visit: Visit, found: Found, campaigns: list[Found]) -> None:
         visit.memory["terms"] = campaign.name
         if campaign.since or campaign.until:
             visit.decisions.set_setting(f"dates of {campaign.name}", [campaign.since, campaign.until])
+        show.reset_tabs()
         navigation.open_next(navigation.href("Advocates", {}))
 
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -19,7 +19,6 @@ from seeklib.views.discovery import cards
 from seeklib.views.discovery.catalogue import OF_ALL, VIEWS, settings_of
 from seeklib.views.strategies import dot_of
 from seeklib.views.traced import Target, Traced
-from seeklib.workspace import names
 
 SECTIONS = {"campaign": "campaigns", "camp": "camps", "group": "coordination", "burst": "coordination"}
 
@@ -31,7 +30,7 @@ def number(name: str, default: int = 0) -> int:
 
 
 def discoveries(visit: Visit) -> Discoveries:
-    return replace(names.discoveries(visit.corpus, visit.decisions, visit.fitted), window=number("window", int(WINDOW)))
+    return replace(visit.discoveries(), window=number("window", int(WINDOW)))
 
 
 def chosen(found: Sequence[Found], name: str) -> Found | None:
@@ -63,51 +62,48 @@ def made(visit: Visit, name: str, *found: Found) -> Traced:
     return visit.computed(VIEWS[name], visit.display, *found)
 
 
-def pin_of(name: str, *found: Found) -> Pin:
-    if name in OF_ALL:
-        return Pin(name, settings_of(found[0]) | {"marks": "[]"})
-    return Pin(name, settings_of(*found))
+def pin_of(name: str, *found: Found, **more: str) -> Pin:
+    return Pin(name, more | settings_of(*found, of_all=name in OF_ALL))
 
 
-def open_on_click(name: str, addresses: Callable[[int], str]) -> tuple[str, Callable[[], None]]:
-    """The key and the callback for a chart whose points lead to `addresses(customdata)`."""
-    key = f"{name} {st.session_state.get('points clicked', 0)}"
+def _drawing(visit: Visit, found: Sequence[Found], name: str) -> Callable[[], None]:
+    shown = made(visit, name, *found)
+    pin = pin_of(name, *found)
+    name = f"{name} of {found[0].kind} {found[0].number}"
 
-    def leave() -> None:
-        if (point := show.clicked(key)) is not None:
-            navigation.open_next(addresses(point))
-            st.session_state["points clicked"] = st.session_state.get("points clicked", 0) + 1  # clears the selection
+    def leads_to(point: int | str) -> str:
+        if isinstance(point, str):
+            point = dot_of(point)[0]
+        return href(visit, shown.bars[point] if shown.bars else visit.history.people.ids[point], *found)
 
-    return key, leave
+    if shown.table is None:
+        return partial(show.view, shown, *links.open_on_click(name, leads_to), pin)
+    addresses = {key: [href(visit, to, *found) for to in cells] for key, cells in shown.links.items()}
+    return partial(_table, shown, name, pin, addresses)
 
 
 def view(visit: Visit, name: str, *found: Found) -> None:
     """A view of one or two. Its bars lead to their posts, and its other dots to their accounts."""
     with show.explaining():
-        shown = made(visit, name, *found)
-        pin = pin_of(name, *found)
-        name = f"{name} of {found[0].kind} {found[0].number}"
-
-        def leads_to(point: int | str) -> str:
-            if isinstance(point, str):
-                point = dot_of(point)[0]
-            return href(visit, shown.bars[point] if shown.bars else visit.history.people.ids[point], *found)
-
-        if shown.table is None:
-            show.view(shown, *open_on_click(name, leads_to), pin)
-        else:
-            addresses = {key: [href(visit, to, *found) for to in cells] for key, cells in shown.links.items()}
-            _table(shown, name, pin, addresses)
+        _drawing(visit, found, name)()
 
 
-def listing(visit: Visit, name: str, found: Sequence[Found], size: int = 12) -> None:
-    """A view of all of a kind, whose first column leads to each, and whose counts lead to its posts."""
+def beside(visit: Visit, views: Sequence[str], *found: Found) -> None:
+    links.in_columns(partial(_drawing, visit, found), views)
+
+
+def listing(visit: Visit, name: str, found: Sequence[Found], size: int = 12, heading: str = "") -> None:
+    """A view of all of a kind, whose first column leads to each, and whose counts lead to its posts.
+
+    A `heading` stands for a finding that the page has given already.
+    """
     shown = made(visit, name, *found)
     assert shown.table is not None
+    listed = found[: len(shown.table)]
     addresses = {key: list(map(partial(links.href, visit), targets)) for key, targets in shown.links.items()}
-    addresses[shown.table.columns[0]] = addresses["Accounts"] = [address(each) for each in found]
-    addresses["Posts"] = addresses["Times together"] = [address(each, read=each.kind) for each in found]
-    _table(shown, name, pin_of(name, *found), addresses, size)
+    addresses[shown.table.columns[0]] = addresses["Accounts"] = [address(each) for each in listed]
+    addresses["Posts"] = addresses["Times together"] = [address(each, read=each.kind) for each in listed]
+    _table(replace(shown, finding=heading or shown.finding), name, pin_of(name, *found), addresses, size)
 
 
 def _table(shown: Traced, name: str, pin: Pin, addresses: dict[str, list[str]], size: int = 12) -> None:
@@ -118,12 +114,6 @@ def _table(shown: Traced, name: str, pin: Pin, addresses: dict[str, list[str]], 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show.aside(shown.reading)
         show.downloads(shown.table, name)
-
-
-def beside(visit: Visit, views: Sequence[str], *found: Found) -> None:
-    for column, name in zip(st.columns(len(views), gap="large"), views, strict=True):
-        with column:
-            view(visit, name, *found)
 
 
 def heading(visit: Visit, found: Found, link: bool = False) -> None:
@@ -146,12 +136,16 @@ def in_full(visit: Visit, found: Found) -> None:
 
 def read(visit: Visit, found: Found) -> None:
     """Those of its posts that the rest of the address asks for."""
+    search = filters.wanted(visit)
     among = cards.behind(visit.display, found)
+    pin = pin_of("its posts", found, **search.settings(), **{"kind of post": search.kind})
     if "copies" in st.query_params:
         copies = (rows for rows in found.activity.copied().rows if rows[0] == number("copies"))
         among = links.these(visit, next(copies, [])) or among
-    wanted = replace(filters.wanted(visit), ids=among.ids)
+        pin = Pin("matches", replace(search, ids=among.ids).settings())
+    wanted = replace(search, ids=among.ids)
     heading(visit, found, link=True)
-    show.finding(posts.summary(visit.display, wanted))
+    filters.query(visit, search.query)
+    show.finding(posts.summary(visit.display, wanted), pin)
     show.aside(". ".join(posts.narrowings(visit.display, wanted).values()))
-    reader.posts(visit, posts.rows_of(visit.display, wanted))
+    reader.posts(visit, posts.rows_of(visit.display, wanted), query=wanted.query)

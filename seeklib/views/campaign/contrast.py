@@ -58,6 +58,8 @@ class Contrast:
             f"could be chance among this many tests. {self._who} Advocates found by this ranking were picked partly "
             "for these very habits."
         )
+        if (measured := self.table.n_advocates["reason"]) < len(self.advocates):
+            reading += f" Only {measured:,} of the advocates wrote enough of their own for their words to be measured."
         if not self.accounts.covered.all():
             ties = self.table.loc["following"]
             reading += (

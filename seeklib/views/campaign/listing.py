@@ -31,7 +31,7 @@ def ranking(finder: AdvocateFinder, display: Display, rows: pd.DataFrame) -> Vie
         "Account": display.names(rows.id),
         "Score": rows.score,
         "Label": rows.label.map({1: "Advocate", 0: "Not one"}).fillna(""),
-        "Posts": rows.campaign_posts,
+        "On it" if finder.accounts.campaign.terms else "Posts": rows.campaign_posts,
     }
-    counting = "Only posts on the campaign are counted. " if finder.accounts.campaign.terms else ""
+    counting = "“On it” counts the account’s posts on the campaign. " if finder.accounts.campaign.terms else ""
     return View(finding, table=pd.DataFrame(columns), reading=counting + (LEAD_CAUTION if finder.is_lead else CAUTION))

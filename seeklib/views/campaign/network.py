@@ -17,6 +17,8 @@ from seeklib.views.display import Display
 from seeklib.views.network import Network, spring_places
 
 MOST_RINGED = 15
+_LEAST_COVERED = 0.2
+"""The share of the tied accounts that a test must be about, to stand as the finding of the whole map."""
 
 
 def ties_of(finder: AdvocateFinder) -> Matrix:
@@ -46,7 +48,7 @@ def tie_map(finder: AdvocateFinder, display: Display, camps: Sequence[Found] = (
     if together:
         finding += f" Of these, {together:,} post the same things together more often than chance explains."
     inward = inwardness(accounts, known[labels])
-    if inward.advocates > 1 and inward.ties:
+    if inward.advocates > 1 and inward.ties and inward.accounts >= np.count_nonzero(degrees) * _LEAST_COVERED:
         finding = (
             f"Among the {inward.accounts:,} accounts with known ties, {part_of(inward.inward, inward.ties, 'ties')} "
             f"from the {inward.advocates:,} labelled advocates go to each other, where a random group would have "

@@ -1,17 +1,21 @@
 """The camps, on a map and in a list."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from seeklib.advocacy.discovery.found import Found
 from seeklib.base.errors import SeeklibError
 from seeklib.base.phrases import counted
 from seeklib.community.search import Search
-from seeklib.views.discovery.cards import title
+from seeklib.views.discovery.cards import behind, title
 from seeklib.views.display import Display
 from seeklib.views.network import Network
 from seeklib.views.traced import Traced, these
 
 MOST_DOTS = 4_000
+MEMBERS_LISTED = 15
+_LONGEST_LABEL = 20
 
 
 def _summary(camps: tuple[Found, ...]) -> str:
@@ -20,7 +24,13 @@ def _summary(camps: tuple[Found, ...]) -> str:
     placed = counted(sum(len(camp.accounts) for camp in camps), "account")
     if len(camps) == 1:
         return f"No separate camps were found among {placed}."
-    return f"{placed} fall into {len(camps)} camps, by what they post and whom they repost."
+    return f"{placed} fall into {len(camps)} camps, by what they post and share."
+
+
+def _label(name: str) -> str:
+    """As many of its terms as fit, and the first at least."""
+    first = name.partition(", ")[0]
+    return max(first, f"{name}, "[: _LONGEST_LABEL + 2].rpartition(", ")[0], key=len)
 
 
 def camp_map(display: Display, *camps: Found) -> Traced:
@@ -35,8 +45,10 @@ def camp_map(display: Display, *camps: Found) -> Traced:
         reading += f" The {len(shown):,} most active are drawn."
     if unplaced := len(model.accounts) - len(model.map):
         reading += f" Left out for sharing too little with others: {counted(unplaced, 'account')}."
-    groups = {camp.number: title(display, camp) for camp in camps}
-    view = Network(nodes, groups=groups, most_names=0, width=900, height=560).view(finding, reading, dragmode="lasso")
+    # Whole names would cover the dots.
+    groups = {camp.number: _label(title(display, camp)) for camp in camps}
+    picture = Network(nodes, groups=groups, lie_apart=True, most_names=0, width=720, height=560)
+    view = picture.view(finding, reading, dragmode="lasso")
     return Traced(view.finding, view.figure, reading=view.reading)
 
 
@@ -57,9 +69,17 @@ def listing(display: Display, *camps: Found) -> Traced:
     return Traced(finding, table=pd.DataFrame(columns), reading=reading, links=links)
 
 
-def members(display: Display, accounts: pd.DataFrame, camps: list[Found]) -> Traced:
-    """Some rows of `Camps.accounts`."""
-    titles = {camp.number: title(display, camp) for camp in camps}
-    columns = {"Who": display.names(accounts.id), "Posts": accounts.posts, "Camp": accounts.camp.map(titles)}
-    links = {"Who": accounts.id.tolist(), "Posts": [Search(author=person) for person in accounts.id]}
-    return Traced("", table=pd.DataFrame(columns), links=links)
+def members(display: Display, camp: Found) -> Traced:
+    """A camp's most active accounts."""
+    accounts = camp.accounts.sort_values("posts", ascending=False, kind="stable")
+    view = accounts_in(display, accounts, "in this camp", slice(MEMBERS_LISTED))
+    reading = f"The first {MEMBERS_LISTED} are listed. " if len(accounts) > MEMBERS_LISTED else ""
+    return replace(view, reading=f"{reading}Being in a camp is no proof of advocacy.", behind=behind(display, camp))
+
+
+def accounts_in(display: Display, accounts: pd.DataFrame, where: str, part: slice) -> Traced:
+    """A `part` of these `accounts`, which have `id` and `posts` and are sorted by the latter."""
+    shown = accounts.iloc[part]
+    table = pd.DataFrame({"Who": display.names(shown.id), "Posts": shown.posts})
+    links = {"Who": shown.id.tolist(), "Posts": [Search(author=person) for person in shown.id]}
+    return Traced(f"{counted(len(accounts), 'account')} {where}, the most active first.", table=table, links=links)

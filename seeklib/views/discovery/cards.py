@@ -15,7 +15,7 @@ from seeklib.community.search import Search
 from seeklib.numerics.arrays import DAY, MINUTE, Array
 from seeklib.views import BLUE, posts
 from seeklib.views.display import HIDDEN, Display
-from seeklib.views.traced import Traced, these
+from seeklib.views.traced import CLICK_A_BAR, Traced, these
 
 LISTED = 5
 
@@ -52,6 +52,11 @@ def when(display: Display, found: Found) -> str:
     return f"on {start}" if first == last else f"in {span((last - first) / MINUTE, history.resolution)} from {start}"
 
 
+def _size(display: Display, found: Found) -> str:
+    size = f"{counted(len(found.activity.rows), 'post')} by {counted(len(found.accounts), 'account')}"
+    return f"{size}, {when(display, found)}"
+
+
 def card(display: Display, found: Found) -> Traced:
     """Its size and its timeline."""
     timeline = posts.timeline(display, behind(display, found))
@@ -60,8 +65,26 @@ def card(display: Display, found: Found) -> Traced:
     timeline.figure.update_yaxes(title_font_size=12).update_traces(marker_color=BLUE)
     # Beside bars alone, Plotly puts its ticks at odd minutes.
     timeline.figure.add_scatter(x=timeline.figure.data[0].x[:1], y=[0], mode="lines", hoverinfo="skip")
-    size = f"{counted(len(found.activity.rows), 'post')} by {counted(len(found.accounts), 'account')}"
-    return replace(timeline, finding=f"{size}, {when(display, found)}.", reading=timeline.finding)
+    reading = f"{timeline.finding} {timeline.reading.replace(CLICK_A_BAR, '')}".strip()
+    return replace(timeline, finding=f"{_size(display, found)}.", reading=reading)
+
+
+def leading(display: Display, *campaigns: Found) -> Traced:
+    """The first few campaigns."""
+    if not campaigns:
+        raise SeeklibError("No campaign was found.")
+    first = campaigns[:LISTED]
+    columns = {
+        "Campaign": [title(display, found) for found in first],
+        "Posts": [len(found.activity.rows) for found in first],
+        "Accounts": [len(found.accounts) for found in first],
+        "When": [when(display, found) for found in first],
+    }
+    name = terms(display, first[0].name)
+    subject = f"The leading campaign, “{name}”," if name else "The leading campaign"
+    reading = "Hashtags, links or phrases, ranked by size and suddenness. This is no test: news appears too."
+    table = pd.DataFrame(columns)
+    return Traced(f"{subject} had {_size(display, first[0])}.", None, table, reading, behind(display, first[0]))
 
 
 def starters(display: Display, found: Found) -> Traced:

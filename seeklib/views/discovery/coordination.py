@@ -26,6 +26,7 @@ NO_BURST = (
 )
 MOST_ROWS = 25
 MOST_DOTS = 3_000
+MATCHES_LISTED = 8
 
 
 def length(seconds: float) -> str:
@@ -103,18 +104,18 @@ def network(display: Display, group: Found) -> Traced:
     nodes["note"] = [counted(links, "link") for links in accounts.links]
     total = model.groups.loc[group.number]
     finding = (
-        f"In group {group.number}, pairs of its {len(accounts):,} accounts posted the same thing "
-        f"{within(display.history, model.matches.window)} on {total.meetings:,} occasions, where chance would give "
-        f"{by_chance(total.expected)}."
+        f"In group {group.number}, of {len(accounts):,} accounts, {counted(total.links, 'pair')} posted the same thing "
+        f"{within(display.history, model.matches.window)} on {total.meetings:,} occasions in all, where "
+        f"chance would give {by_chance(total.expected)}."
     )
     picture = Network(
         nodes.set_axis(display.history.people.numbers(accounts.id)),
         ties,
-        most_names=16 if len(nodes) < 40 else 6,
-        width=440,
+        most_names=12 if len(nodes) < 40 else 6,
+        width=380,
         height=400,
     )
-    reading = "A dot is an account. A line joins two that did so beyond chance, and each such pair's times are counted."
+    reading = "A dot is an account. A line joins a pair that did so beyond chance, and only such pairs are counted."
     view = picture.view(finding, reading)
     return Traced(view.finding, view.figure, reading=view.reading, behind=behind(display, group))
 
@@ -151,11 +152,43 @@ def synchrony(display: Display, group: Found) -> Traced:
     return Traced(finding, figure, reading=reading, behind=these(display.corpus, rows), bars=bars)
 
 
-def link_title(display: Display, link: pd.Series) -> str:
-    """A row of `Coordination.links`, with the number expected by chance."""
-    pair = " and ".join(display.names([link.source, link.target]))
-    outside = "" if link.group else " (in different groups)"
-    return f"{pair}{outside}: {link.meetings:,} times, against {by_chance(link.expected)} by chance"
+def link_titles(display: Display, group: Found) -> dict[int, str]:
+    """For each of `links_of` a group, its accounts and its meetings."""
+    links = links_of(group)
+    pairs = zip(links.itertuples(), display.names(links.source), display.names(links.target), strict=True)
+    return {
+        row.Index: f"{one} and {other}{'' if row.group else ' (in different groups)'}: {row.meetings:,} times"
+        for row, one, other in pairs
+    }
+
+
+def likeness(history: History, what: str, seconds: float) -> str:
+    """How two posts match, from a row of `Coordination.evidence`."""
+    return f"{'Nearly the same words' if what == 'near copy' else f'The same {what}'}, {within(history, seconds)}"
+
+
+def link(display: Display, group: Found, source: str, target: str) -> Traced:
+    """The link between the accounts with these ids, and its first matches."""
+    model = group.model
+    history = display.history
+    links = model.links[model.links.source.isin([source, target]) & model.links.target.isin([source, target])]
+    if links.empty:
+        raise SeeklibError("Those two accounts are no longer linked.")
+    matches = model.evidence(links.index[0])
+    first = matches.head(MATCHES_LISTED)
+    columns = {
+        "When": [on_day_and_time(time, history.resolution) for time in history.times[first.row]],
+        "Match": [likeness(history, match.what, match.seconds) for match in first.itertuples()],
+        "Post": [display.quote(text, 160) for text in history.posts.text.take(first.row)],
+    }
+    finding = (
+        f"{' and '.join(display.names([source, target]))} posted the same thing "
+        f"{within(history, model.matches.window)} on {links.meetings.iloc[0]:,} occasions, where "
+        f"chance would give {by_chance(links.expected.iloc[0])}."
+    )
+    reading = f"The first {len(first)} matches are listed. " if len(first) < len(matches) else ""
+    counted_posts = these(display.corpus, np.union1d(matches.row, matches.other_row))
+    return Traced(finding, None, pd.DataFrame(columns), reading + CAUTION, counted_posts)
 
 
 def bursts(display: Display, *found: Found) -> Traced:
