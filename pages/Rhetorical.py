@@ -87,7 +87,7 @@ def listing(visit: Visit, ranking: pd.DataFrame) -> None:
         selection_mode="single-cell",
     )
     show.aside(
-        f"The {len(found):,} likeliest to be rhetorical; a download has all {len(matching):,}. "
+        f"Those set aside come first, then the likeliest to be rhetorical. A download has all {len(matching):,}. "
         "Click one to see it above. "
         "Whatever its score, a question is kept if it sounds urgent, or is long and no long one is labelled rhetorical."
     )
@@ -106,7 +106,7 @@ def listing(visit: Visit, ranking: pd.DataFrame) -> None:
 def questions(visit: Visit, subject: Rhetoric, labeller: Labeller) -> None:
     memory = visit.memory
     detector = subject.detector
-    ranking = subject.ranking
+    ranking = subject.ranking.sort_values("set_aside", ascending=False, kind="stable")
     address.include("question")
     item = memory["question"] if memory.get("question") in ranking.index else ranking.index[0]
     card(visit, detector.questions, ranking.loc[item])

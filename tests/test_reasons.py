@@ -121,4 +121,4 @@ def test_dates_without_times_give_no_minutes_or_hours():
 
 def test_a_move_from_beyond_the_list_is_a_lower_bound(router):
     said = routing.rank_changes(np.array([0, 1]), np.array([2, 0]), Display(router.history.corpus))
-    assert said == "cy rose at least 2 places and ann fell 1 place."
+    assert said == "With these weights, cy rose at least 2 places and ann fell 1 place."
