@@ -129,8 +129,13 @@ def _checksum(path: Path, packed: bytes) -> bytes:
 
 @cache
 def _version() -> str:
-    """Of the code, of the files that ship with it, and of the libraries whose objects are pickled."""
+    """Of the code, of the files that ship with it, and of the libraries whose objects or words are pickled."""
     package = Path(seeklib.__file__).parent
-    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".txt", ".json", ".csv", ".npz"))
-    libraries = [sys.version, *map(version, ("numpy", "scipy", "pandas", "scikit-learn"))]
+    files = sorted(
+        Path(folder, name)
+        for folder, _, names in os.walk(package)
+        for name in names
+        if name.endswith((".py", ".txt", ".json", ".csv", ".npz"))
+    )
+    libraries = [sys.version, *map(version, ("numpy", "scipy", "pandas", "scikit-learn", "PyStemmer", "regex"))]
     return hashlib.sha256(b"".join(map(Path.read_bytes, files)) + repr(libraries).encode()).hexdigest()
