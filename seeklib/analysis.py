@@ -54,11 +54,7 @@ def _merged(corpus: Corpus, pairs: tuple[tuple[str, str], ...]) -> Corpus:
 
 
 def _similar(corpus: Corpus, meaning: str | None, store: Path, progress: Progress) -> SimilarQuestions:
-    return SimilarQuestions(corpus, corpus.derived(_sentence_model, meaning), store, progress)
-
-
-def _sentence_model(corpus: Corpus, name: str | None) -> SentenceModel | None:
-    return SentenceModel(name) if name else None
+    return SimilarQuestions(corpus, SentenceModel(meaning) if meaning else None, store, progress)
 
 
 def tuned_method(task: str) -> str:
@@ -146,11 +142,6 @@ class Analysis:
     def _corrected(self, corrections: Corrections) -> Corpus:
         return self._with_stored_words(self.uncorrected.derived(corrected, corrections))
 
-    @property
-    def sentence_model(self) -> SentenceModel | None:
-        """None unless matching by meaning is switched on. Its vectors belong in `vectors_folder`."""
-        return self.corpus.derived(_sentence_model, self.meaning)
-
     def similar(self, progress: Progress = silent) -> SimilarQuestions:
         """By meaning if that is switched on, else by words."""
         arguments = self.meaning, self.vectors_folder
@@ -200,7 +191,8 @@ class Analysis:
         labelled = self.decisions.campaigns() if self.decisions else []
         if labelled:
             return self.campaign_of(labelled[0])
-        return self.campaign_of(SAMPLE_CAMPAIGN if self.corpus.name == SAMPLE_NAME else "")
+        is_sample = self.corpus.synthetic and self.corpus.name == SAMPLE_NAME
+        return self.campaign_of(SAMPLE_CAMPAIGN if is_sample else "")
 
     def campaign_of(self, terms: str) -> Campaign:
         """With the dates that were stored for it."""

@@ -98,7 +98,8 @@ class History(Shared):
     def resolution(self) -> float:
         """How finely times are known, in seconds: `DAY` for dates without times, else `HOUR`, `MINUTE` or 1."""
         # Gaps and not times, and nearly all and not all, since dates may be local and clocks change.
-        gaps = np.diff(np.unique(self.times[-100_000:]), prepend=0)
+        times = np.unique(self.times[-100_000:])
+        gaps = np.diff(times) if len(times) > 1 else times
         for unit in (DAY, HOUR, MINUTE):
             if np.mean(gaps % unit == 0) >= 0.9:
                 return unit

@@ -109,7 +109,7 @@ class Router:
             return self.ranker.top(question, _checked(count), self._numbers(exclude), among)
 
     def _numbers(self, ids: Iterable[str]) -> Array | None:
-        listed = list(ids)
+        listed = [ids] if isinstance(ids, str) else list(ids)
         return self.history.people.numbers(pd.Series(listed, dtype="str")) if listed else None
 
     def describe(self, question: Question, people: Array, scores: Array) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,6 +84,15 @@ class Terms:
     initials: Array
     is_content: Array
     """Terms that say what a text is about: no function words, bare numbers or mentions."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Arrow arrays pickle many times faster than their strings would one by one."""
+        strings = {"ids": list(self.ids), "spellings": self.spellings}
+        return vars(self) | {name: pa.array(values, pa.large_string()) for name, values in strings.items()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        stems, spellings = (state[name].to_numpy(zero_copy_only=False) for name in ("ids", "spellings"))
+        vars(self).update(state, ids=dict(zip(stems, range(len(stems)), strict=True)), spellings=spellings)
 
     def starting_with(self, mark: str) -> Array:
         """The terms whose first character is `mark`."""

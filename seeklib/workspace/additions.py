@@ -97,7 +97,7 @@ def reopen(community: Community) -> Corpus:
     exports = [addition for addition in additions if addition.posts]
     if not exports:
         raise SeeklibError(f"'{community.name}' holds no posts. Add an export to it.")
-    corpus = Corpus.joined([addition.tables() for addition in additions], name=community.name)
+    corpus = Corpus.joined((addition.tables() for addition in additions), name=community.name)
     corpus.formats = list(dict.fromkeys(name for export in exports for name in export.details["formats"]))
     if any(export.details.get("had_inferred_replies") for export in exports):
         corpus.formats.append(CONVERTED_CHAT)

@@ -59,21 +59,28 @@ class DecisionList:
     merged: Mapping[str, str] = field(default_factory=dict, compare=False)
     """For a list of people: what was decided on an absorbed account holds for the one that it was merged into."""
 
-    def read(self) -> pd.DataFrame:
-        """Columns `value`, `note` and `at` by item id, oldest first. A value of None withdraws a decision."""
+    def _latest(self) -> dict[str, tuple[str | None, str, str]]:
         rows = query(
             "SELECT item, value, note, at FROM decisions WHERE id IN "
             "(SELECT max(id) FROM decisions WHERE community = ? AND list = ? GROUP BY item) ORDER BY id",
             self.community,
             self.name,
         )
-        rows = [(self.merged.get(item, item), *rest) for item, *rest in rows]
-        table = pd.DataFrame(rows, columns=["id", "value", "note", "at"], dtype="str")
-        return table.drop_duplicates("id", keep="last").set_index("id")
+        latest: dict[str, tuple[str | None, str, str]] = {}
+        for item, value, note, at in rows:
+            final = self.merged.get(item, item)
+            latest.pop(final, None)  # so that it moves to the end
+            latest[final] = value, note, at
+        return latest
+
+    def read(self) -> pd.DataFrame:
+        """Columns `value`, `note` and `at` by item id, oldest first. A value of None withdraws a decision."""
+        rows = [(item, *rest) for item, rest in self._latest().items()]
+        return pd.DataFrame(rows, columns=["id", "value", "note", "at"], dtype="str").set_index("id")
 
     def values(self) -> dict[str, str]:
         """The decisions in force."""
-        return self.read().value.dropna().to_dict()
+        return {item: value for item, (value, _, _) in self._latest().items() if value is not None}
 
     def record(self, decisions: Iterable[tuple[str, str | None, str | None]]) -> None:
         """Store (item, value, note) triples as one change. A note of None keeps the item's earlier one."""

@@ -71,9 +71,12 @@ def decided_by(corpus: Corpus) -> int | None:
 
 def sharing_accounts(corpus: Corpus) -> list[Community]:
     """The communities that have decided something about accounts with the same ids as some here."""
-    authors = corpus.posts.author_id.dropna().drop_duplicates()
     named = [community for community in communities.stored() if community.kind == NAMED]
-    return [community for community in named if (positions(_accounts_decided_on(community), authors) >= 0).any()]
+    return [one for one in named if (positions(_accounts_decided_on(one), corpus.derived(_authors)) >= 0).any()]
+
+
+def _authors(corpus: Corpus) -> pd.Series:
+    return corpus.posts.author_id.dropna().drop_duplicates()
 
 
 def _accounts_decided_on(community: Community) -> pd.Series:
