@@ -6,6 +6,7 @@ python -m benchmarks.growth age DATA ...
 
 import argparse
 import os
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -76,12 +77,18 @@ def _write(count: int, folder: Path) -> str:
     return posts.text[posts.text.str.endswith("?")].iloc[-1]
 
 
+def _children_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def speed(count: int, released: Path | None, folder: Path) -> None:
-    """Each command runs in a fresh process, with its code compiled beforehand."""
+    """Each command runs in a fresh process, with its code compiled beforehand. Seconds are processor time."""
     question = _write(count, folder)
 
     def run(*arguments: object, home: str = "grown", code: Path = Path(seeklib.__file__).parents[1]) -> float:
-        return python("-P", "-m", "seeklib", *arguments, SEEKLIB_HOME=str(folder / home), PYTHONPATH=os.fspath(code))[0]
+        start = _children_seconds()
+        python("-P", "-m", "seeklib", *arguments, SEEKLIB_HOME=str(folder / home), PYTHONPATH=str(code))
+        return _children_seconds() - start
 
     inbox = "inbox", "town", "--days", 1, "--out", folder / "inbox.csv"
     run("add", "town", folder / "before.parquet")
@@ -95,6 +102,7 @@ def speed(count: int, released: Path | None, folder: Path) -> None:
     }
     table = pd.DataFrame({"Command": list(seconds), "Seconds": [f"{value:.1f}" for value in seconds.values()]})
     table["Of a new fit"] = [f"{value / seconds['`ask`, fitting anew']:.2f}" for value in seconds.values()]
+    print(table, file=sys.stderr)
     if released:
         run("ask", "sample", question, home="released", code=released)
         before = run("ask", folder / "both.parquet", question, home="released", code=released)

@@ -304,12 +304,13 @@ class Analysis:
         return questions.assign(state=self.set_aside(questions.index, progress).fillna("waiting"))
 
     def set_aside(self, rows: pd.Index | Array, progress: Progress = silent) -> pd.Series:
-        """For the questions in these rows: dismissed, follow-up, rhetorical, or missing if there is no such reason."""
+        """For the questions in these rows: dismissed, follow-up, introduction, rhetorical, or else missing."""
         ids = self.corpus.posts.post_id.take(rows)
         reasons = pd.Series(index=ids.index, dtype="str")
         if len(ids) and len(self.history.questions):
             is_rhetorical = self.detector(progress=progress).set_aside
             reasons[ids.isin(is_rhetorical.index[is_rhetorical.astype(bool)])] = "rhetorical"
+        reasons[ids.index.isin(self.current.derived(inbox.introductions))] = "introduction"
         reasons[ids.index.isin(self.current.derived(threads.follow_ups).index)] = "follow-up"
         if self.decisions:
             reasons[ids.isin([*self.assigned, *self.decisions.corrections().questions])] = None

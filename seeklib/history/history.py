@@ -9,7 +9,6 @@ import pandas as pd
 from seeklib.base.errors import SeeklibError
 from seeklib.base.packing import Shared
 from seeklib.corpus import Corpus
-from seeklib.corpus.posts import positions
 from seeklib.history.answers import first_answers, replies_to_questions, with_verdicts
 from seeklib.history.people import People
 from seeklib.history.ties import Ties, seconds, tie_events
@@ -207,10 +206,10 @@ class History(Shared):
 
     def row_of(self, post_id: str) -> int:
         """The row of the post with this id."""
-        row = int(positions(pd.Series([post_id]), self.posts.post_id)[0])
-        if row < 0:
+        rows = np.flatnonzero(self.posts.post_id == str(post_id))
+        if not len(rows):
             raise SeeklibError(f"No dated post has the id '{post_id}'.")
-        return row
+        return int(rows[0])
 
     def question(self, row: int, now: bool = False) -> Question:
         """The post in `row`, at the moment it was asked or, for one that is still open, `now`."""

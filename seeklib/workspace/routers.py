@@ -15,7 +15,7 @@ from seeklib.numerics.arrays import DAY
 from seeklib.routing.router import Router
 from seeklib.workspace.cache import DiskCache, digest_of, lineage
 
-MOST_DAYS = 30
+MOST_DAYS = 7
 MOST_GROWTH = 0.1
 """A new fit is due once the data has gone on for `MOST_DAYS`, or the posts have grown by this share."""
 
