@@ -6,10 +6,9 @@ python -m benchmarks.growth age DATA ...
 
 import argparse
 import os
-import sys
 import tempfile
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,7 +30,7 @@ AGES = (1, 7, 30, 180)
 QUESTIONS_A_CUT = 300
 
 
-def reciprocal_ranks(corpus: Corpus, rows: Array, until: float, **settings: int) -> Array:
+def reciprocal_ranks(corpus: Corpus, rows: Array, until: float, **settings: Any) -> Array:
     """For the questions in `rows`, with the weights that were learnt before `until`."""
     history = corpus.derived(History)
     blend = Blend(**settings).fit(corpus.copy(), pd.Timestamp(until, unit="s", tz="UTC"))  # the copy frees its signals
@@ -54,8 +53,8 @@ def age(path: str) -> dict[str, str]:
     tests = [answered[int(cut * len(answered)) :][: min(QUESTIONS_A_CUT, len(answered) // 10)] for cut in CUTS]
 
     def ranks(days: int = 0, **settings: int) -> Array:
-        fit = partial(reciprocal_ranks, corpus, **settings)
-        return np.concatenate([fit(rows, history.times[rows[0]] - days * DAY) for rows in tests])
+        fits = [reciprocal_ranks(corpus, rows, history.times[rows[0]] - days * DAY, **settings) for rows in tests]
+        return np.concatenate(fits)
 
     fresh = ranks()
     return {
@@ -102,7 +101,6 @@ def speed(count: int, released: Path | None, folder: Path) -> None:
     }
     table = pd.DataFrame({"Command": list(seconds), "Seconds": [f"{value:.1f}" for value in seconds.values()]})
     table["Of a new fit"] = [f"{value / seconds['`ask`, fitting anew']:.2f}" for value in seconds.values()]
-    print(table, file=sys.stderr)
     if released:
         run("ask", "sample", question, home="released", code=released)
         before = run("ask", folder / "both.parquet", question, home="released", code=released)

@@ -11,7 +11,7 @@ import joblib
 import pandas as pd
 
 from seeklib.advocacy.campaign import Campaign
-from seeklib.advocacy.discovery.found import Discoveries
+from seeklib.advocacy.discovery.found import KINDS, Discoveries
 from seeklib.advocacy.finder import AdvocateFinder
 from seeklib.base.errors import SeeklibError
 from seeklib.base.paths import SAMPLE_CAMPAIGN, SAMPLE_NAME
@@ -260,7 +260,11 @@ class Analysis:
 
     def discoveries(self, progress: Progress = silent) -> Discoveries:
         """The campaigns, camps and groups that are found with no labels, as the analyst has edited and named them."""
-        return names.discoveries(self.corpus, self.decisions, partial(self.fitted, progress=progress))
+        fitted = partial(self.fitted, progress=progress)
+        if self.decisions is None:
+            return Discoveries(self.corpus, fitted, (), {})
+        given = {kind: names.given(self.decisions, kind) for kind in KINDS}
+        return Discoveries(self.corpus, fitted, names.edits(self.decisions), given)
 
     def adopted(self, task: str) -> dict[str, Any]:
         """The settings in force for the method that `task` tunes."""

@@ -1,13 +1,11 @@
 """The names that the analyst gives to things that are found anew in every export, and their edits to campaigns."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
-from typing import Any
 
 from seeklib.advocacy.campaign import Campaign
-from seeklib.advocacy.discovery.found import KINDS, Discoveries, Edit
-from seeklib.corpus import Corpus
+from seeklib.advocacy.discovery.found import Edit
 from seeklib.text.naming import GivenName
 from seeklib.workspace.decisions import Decisions
 
@@ -35,10 +33,3 @@ def change_edits(decisions: Decisions, withdrawn: Iterable[Edit | None], added: 
     decisions.named("campaign edits").record(
         (json.dumps(astuple(edit)), state, "") for edit, state in states.items() if edit
     )
-
-
-def discoveries(corpus: Corpus, decisions: Decisions | None, fitted: Callable[..., Any]) -> Discoveries:
-    """What is found in `corpus`, as the analyst has edited and named it. The arguments are those of an `Analysis`."""
-    if decisions is None:
-        return Discoveries(corpus, fitted, (), {})
-    return Discoveries(corpus, fitted, edits(decisions), {kind: given(decisions, kind) for kind in KINDS})
