@@ -7,7 +7,7 @@ from typing import Any
 
 from seeklib import evaluation, report
 from seeklib.analysis import Analysis
-from seeklib.base.progress import Progress
+from seeklib.base.progress import Progress, silent
 from seeklib.community.changes import changes
 from seeklib.community.matching import WordIndex
 from seeklib.community.merging import suggested_merges
@@ -19,10 +19,13 @@ from seeklib.views import overview, people, trends
 
 Step = Callable[[Analysis, Progress], object]
 _UNWATCHED_SECONDS = 3
+_DRAWING_SECONDS = 2
+"""After a page has run, the browser still fetches and draws its charts."""
 
 
 def _history(analysis: Analysis, progress: Progress) -> None:
     progress(0.5, "Following the threads")
+    analysis.corpus.digest  # noqa: B018
     overview.description(analysis.corpus)
     analysis.corpus.derived(changes, ALL_TIME)
 
@@ -49,6 +52,7 @@ def _ranking(analysis: Analysis, progress: Progress) -> None:
     router = analysis.ready_router(progress=progress)
     for row in analysis.history.questions[-1:]:
         router.top(analysis.history.question(row, now=True), 1)
+    analysis.history.namer  # noqa: B018
     analysis.similar(progress)
 
 
@@ -76,7 +80,8 @@ def _experts(analysis: Analysis, progress: Progress) -> None:
 
 
 def _campaigns(analysis: Analysis, progress: Progress) -> None:
-    analysis.discoveries(progress).all("campaign")
+    for found in analysis.discoveries(progress).all("campaign")[:1]:
+        found.activity.copied()  # which indexes all texts, for every card
 
 
 def _advocates(analysis: Analysis, progress: Progress) -> None:
@@ -136,10 +141,17 @@ def has_begun(opened: Opened) -> bool:
     return _history in opened.prepared
 
 
+def first_screen(opened: Opened) -> None:
+    """Compute at once what the Overview starts with."""
+    corpus = opened.preview() if opened.is_large else opened.whole()
+    _history(Analysis.as_decided(corpus, opened.community.decided_by), silent)
+
+
 def look_ahead(opened: Opened) -> None:
     """Start what the next pages are likely to need, while this one is being read."""
 
     def work(progress: Progress) -> None:
+        time.sleep(_DRAWING_SECONDS)
         for step in (_history, _words, _ranking, _learning, _rhetoric):
             progress(0, "Looking ahead")
             if step not in opened.prepared and not (step is _rhetoric and opened.is_large):

@@ -2,14 +2,16 @@
 
 import sys
 import threading
+import time
 from contextlib import suppress
 
+from streamlit.runtime import Runtime, RuntimeState
 from streamlit.web import cli
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.paths import SITE
 
-_PATIENCE_SECONDS = 5
+_PATIENCE_SECONDS = 20
 
 
 def serve(port: int | None, open_browser: bool) -> None:
@@ -27,10 +29,12 @@ def serve(port: int | None, open_browser: bool) -> None:
 
 def _warm_up() -> None:
     """While the browser starts, open the data. The fits wait for the first screen, unless nobody comes."""
-    from seeklib.ui import filters, jobs, opening, preparing  # noqa: F401
+    while not Runtime.exists() or Runtime.instance().state == RuntimeState.INITIAL:  # the browser waits for the server
+        time.sleep(0.02)
+    from seeklib.ui import filters, jobs, opening, preparing  # noqa: F401  (filters brings in the first screen's code)
 
     with suppress(SeeklibError, OSError):  # the page meets the same error, and explains it
         opened = opening.opened(opening.used_last())
-        (opened.preview() if opened.is_large else opened.whole()).digest  # noqa: B018
+        preparing.first_screen(opened)
         jobs.page_drawn.wait(_PATIENCE_SECONDS)
         preparing.look_ahead(opened)
