@@ -1,3 +1,4 @@
+import time
 from typing import Any
 
 import streamlit as st
@@ -39,6 +40,13 @@ def comparison(measure: str, change: str, before: str) -> dict[str, Any]:
     return {"delta": f"was {before}", "delta_arrow": arrow, "delta_color": colour}
 
 
+def before_the_first_chart() -> None:
+    """Loading the charts' code holds up the browser for a second, so the numbers get a head start."""
+    if not st.session_state.get("has charts"):
+        st.session_state["has charts"] = True
+        time.sleep(0.4)
+
+
 def questions(visit: Visit, wanted: Search) -> None:
     measures = {name: trends.MEASURES[name].label for name in trends.shown_measures(visit.corpus)}
     measure = filters.switch("Trend", "trend", measures)
@@ -63,6 +71,7 @@ with frame("Overview", "What is going on in this data, and what has changed.") a
         show.finding(posts.summary(visit.display, wanted))
     elif visit.computed(trends.is_about_questions, visit.corpus):
         what_changed(visit, wanted)
+        before_the_first_chart()
         questions(visit, wanted)
     else:
         volume(visit, wanted)
