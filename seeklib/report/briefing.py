@@ -107,17 +107,17 @@ def pushers(analysis: Analysis, display: Display, settings: Settings) -> View:
     """The accounts with the most posts in the leading campaigns."""
     campaigns = leading(analysis)
     rows = cards.rows_in(campaigns)
-    counts = analysis.corpus.posts.author_id.take(rows).value_counts()
+    authors = analysis.corpus.posts.author_id
+    counts = authors.take(rows).value_counts()
     if counts.empty:
         raise SeeklibError("None of these posts has a known author.")
     top = counts.head(ACCOUNTS_LISTED)
-    joined = pd.concat(found.accounts.assign(title=_title(display, found)) for found in campaigns)
-    by_account = joined.sort_values("posts", ascending=False, kind="stable").groupby("id").title
+    own = pd.DataFrame([authors.take(found.activity.rows).value_counts().reindex(top.index) for found in campaigns])
     columns = {
         "Account": display.names(top.index),
         "Posts": top.to_numpy(),
-        "Campaigns joined": by_account.size()[top.index].to_numpy(),
-        "Posted most in": by_account.first()[top.index].to_numpy(),
+        "Campaigns joined": own.count().to_numpy(),
+        "Posted most in": [_title(display, campaigns[place]) for place in own.fillna(0).to_numpy().argmax(axis=0)],
     }
     finding = (
         f"At least half of the {counts.sum():,} posts in the leading campaigns came from {fewest_for_half(counts):,} "

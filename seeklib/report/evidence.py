@@ -58,7 +58,7 @@ def _paragraph(text: str) -> str:
 
 def _rows(display: Display, behind: Search) -> list[str]:
     rows = posts.rows_of(display, behind)
-    found = display.corpus.posts.iloc[rows]
+    found = display.corpus.posts[["author_id", "kind", "created_at"]].iloc[rows]
     found = found.assign(is_repost=found.kind == "repost")
     counts = found.groupby("author_id", dropna=False).agg(
         Posts=("kind", "size"), Reposts=("is_repost", "sum"), First=("created_at", "min"), Last=("created_at", "max")

@@ -17,11 +17,10 @@ from seeklib.views import View, overview
 from seeklib.views.display import Display
 
 
-def _finding(analysis: Analysis, display: Display, pin: Pin) -> Finding:
+def _finding(analysis: Analysis, display: Display, pin: Pin, is_own: bool) -> Finding:
     view = rebuild(analysis, display, pin)
-    return Finding(
-        as_shown(pin, display, view), view, evidence.unfolded(display, pin.view, view), is_outdated(pin, view)
-    )
+    shown = as_shown(pin, display, view) if is_own else pin
+    return Finding(shown, view, evidence.unfolded(display, pin.view, view), is_outdated(pin, view))
 
 
 def _missing(display: Display, pin: Pin, error: SeeklibError) -> Finding:
@@ -70,14 +69,14 @@ def _provenance(analysis: Analysis, display: Display) -> str:
 
 
 def written(
-    analysis: Analysis, display: Display, pins: Sequence[Pin], title: str, mention_missing: bool, progress: Progress
+    analysis: Analysis, display: Display, pins: Sequence[Pin], title: str, are_own: bool, progress: Progress
 ) -> str:
-    """The HTML. A pin that cannot be made is left out, unless `mention_missing`."""
+    """The HTML. The analyst's pins, which `are_own`, are screened for names and mentioned even if missing."""
     findings = []
     for pin in track(pins, progress, "Writing the report"):
         try:
-            findings.append(_finding(analysis, display, pin))
+            findings.append(_finding(analysis, display, pin, are_own))
         except SeeklibError as error:
-            if mention_missing:
+            if are_own:
                 findings.append(_missing(display, pin, error))
     return document.render(title, _remarks(display, findings), findings, _provenance(analysis, display))
