@@ -5,6 +5,8 @@ import pytest
 
 from seeklib import Corpus
 from seeklib.analysis import Analysis
+from seeklib.base.packing import pack, unpack
+from seeklib.history.history import History
 from seeklib.workspace import cache
 from tests import planted
 
@@ -56,3 +58,10 @@ def test_a_fit_that_ends_after_clearing_stores_nothing(forum, home):
         return "words of deleted posts"
 
     assert cache.DiskCache().value(forum, "key", fit) and not stored_files(home)
+
+
+def test_a_packed_value_holds_no_copy_of_the_posts(forum):
+    packed = pack([forum, forum.posts, forum.derived(History)], forum)
+    other = Corpus(**planted.forum(5))
+    corpus, posts, history = unpack(packed, other)
+    assert len(packed) < 500 and corpus is other and posts is other.posts and history is other.derived(History)

@@ -1,4 +1,4 @@
-"""Fitted models as bytes, without the corpus and history that they share. Those are joined up again on unpacking."""
+"""Fitted models as bytes, without the corpus, posts and history that they share. Unpacking joins those up again."""
 
 import io
 import pickle
@@ -23,6 +23,8 @@ def pack(value: Any, corpus: DerivedCache) -> bytes:
         def reducer_override(self, part: Any) -> Any:  # unlike persistent_id, it is not called for every string
             if part is corpus:
                 return _from_corpus, ()
+            if part is getattr(corpus, "posts", None):
+                return getattr, (corpus, "posts")
             return (_from_corpus, (type(part),)) if isinstance(part, Shared) else NotImplemented
 
     stream = io.BytesIO()
