@@ -95,7 +95,11 @@ class Evidence:
         return self.history.answered.before(person, self.question.at)
 
     def _column(self, name: str, answers: Array) -> Array:
-        return self.history.answers[name].to_numpy()[answers]
+        return self._columns[name][answers]
+
+    @cached_property
+    def _columns(self) -> dict[str, Array]:
+        return {name: self.history.answers[name].to_numpy() for name in ("question", "post", "time", "wait")}
 
     def words(self, person: int) -> Reason | None:
         answers = self.similar_answers(person)
