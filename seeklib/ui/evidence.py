@@ -32,7 +32,7 @@ def responder_posts(visit: Visit, router: Router, question: Question, person: in
     if not len(posts["Latest posts"]):
         show.aside("This person had not posted yet.")
         return
-    chosen = st.segmented_control(
+    chosen = st.pills(
         "Reason",
         list(posts),
         default=next(iter(posts)),

@@ -66,7 +66,7 @@ def expander(visit: Visit, label: str) -> Any:
 def _example(history: History) -> dict[str, Any]:
     """A worked example: the latest question by someone with a circle worth drawing.
 
-    An unanswered one is preferred, since an answered one would be found as its own match.
+    It should open a thread, so that it stands alone, and be unanswered, or it would be found as its own match.
     """
     rows = history.questions[-300:][::-1]
     rows = rows[history.posts.text.take(rows).str.len().between(20, 1_000).to_numpy()]
@@ -80,7 +80,8 @@ def _example(history: History) -> dict[str, Any]:
         asker = history.authors[rows[np.abs(np.array(circles) - 160).argmin()]]
         return {"text": _SAMPLE_QUESTION, "asker": history.people.ids[asker], "tags": ""}
     is_open = asks_something(history.posts.text.take(rows)).to_numpy() & ~np.isin(rows, history.answers.question)
-    return typed_from(history, rows[(np.minimum(circles, 15) + np.where(is_open, 10, 0)).argmax()])
+    merits = np.minimum(circles, 15) + np.where(is_open, 10, 0) + np.where(history.parents[rows] < 0, 20, 0)
+    return typed_from(history, rows[merits.argmax()])
 
 
 def typed_from(history: History, row: int) -> dict[str, Any]:

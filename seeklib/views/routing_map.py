@@ -133,6 +133,8 @@ def hours(display: Display, question: Question, people: Array) -> View:
     """When each of `people` is usually around."""
     if display.history.resolution >= DAY:
         raise SeeklibError("The data has dates without times, so it does not show when people are around.")
+    if question.at - display.history.times[0] < 2 * DAY:
+        raise SeeklibError("Under two days of posts do not show when people are usually around.")
     counts = usual_hours(display.history, people, question.at)
     names = display.of(people)
     stretches = np.sum([np.roll(counts.to_numpy(), -hour, axis=1) for hour in range(6)], axis=0)
