@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib.externals.loky import get_reusable_executor
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.packing import pack, unpack
@@ -67,6 +68,11 @@ def share_out(
             _workers_in_use.release()
     with one_thread():
         return [work(common, *job) for job in track(jobs, progress, step)]
+
+
+def stop_workers() -> None:
+    """End the local processes, each of which holds a corpus. The next jobs start new ones."""
+    get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
 
 def _end_with(parent: int) -> None:

@@ -4,13 +4,13 @@ import gc
 from collections.abc import Hashable
 
 import streamlit as st
-from joblib.externals.loky import get_reusable_executor
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from seeklib.analysis import Analysis
 from seeklib.base.cache import DerivedCache
 from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
+from seeklib.parallel import stop_workers
 from seeklib.ui import jobs, show
 from seeklib.workspace import additions, communities, database, matching, preview
 from seeklib.workspace.additions import Addition
@@ -111,7 +111,7 @@ def ask_about_decisions(community: Community, corpus: Corpus) -> None:
 def clear_memory() -> None:
     """After deleting: stop the work that holds posts, and drop whatever this process keeps of them."""
     jobs.cancel_all()
-    get_reusable_executor(reuse=True).shutdown(kill_workers=True)  # each worker holds a corpus
+    stop_workers()
     _opened.clear()
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
