@@ -128,8 +128,8 @@ def for_each(
         pool = ThreadPoolExecutor(min(cpu_count(), MOST_THREADS))
         with one_thread(), ExitStack() as on_leaving:
             on_leaving.callback(pool.shutdown, cancel_futures=True)  # `progress` may raise, to stop the work
-            jobs = [pool.submit(work, model, row) for row in rows]
-            return [job.result() for job in track(jobs, progress, step)]
+            futures = [pool.submit(work, model, row) for row in rows]
+            return [future.result() for future in track(futures, progress, step)]
     if len(rows) < 4 * per_job or _held:
         with one_thread():
             return [work(model, row) for row in track(list(rows), progress, step)]
