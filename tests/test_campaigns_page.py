@@ -121,7 +121,7 @@ def test_a_camp_is_labelled_at_once_but_earlier_labels_stand():
 def test_a_group_has_its_sentence_and_posts_and_the_burst_stays_a_burst():
     community = store(TOWN)
     text = said(page(community, section="coordination"))
-    assert "of 4 accounts, 6 pairs posted the same thing within 5 minutes on 30 occasions in all, where" in text
+    assert "(4 accounts), 6 pairs posted the same thing within 5 minutes on 30 occasions in all, where" in text
     assert "The same link, within" in text and "not wrongdoing" in text and "It had 16 accounts." in text
     assert "No two accounts posted the same things within 5 seconds" in said(
         page(community, section="coordination", window="5")

@@ -102,15 +102,14 @@ def _buttons(visit: Visit, board: Pinboard, pin: Pin, place: int) -> None:
     def change(field: str, new: str) -> None:
         board.change(pin, **{field: new})
 
-    def button(label: str, icon: str, act: Callable[[], None], disabled: bool = False) -> None:
-        key = f"{label} {pin.key}"
-        st.button(label, key, on_click=act, icon=f":material/{icon}:", type="tertiary", disabled=disabled)
+    def button(label: str, act: Callable[[], None], disabled: bool = False) -> None:
+        st.button(label, f"{label} {pin.key}", on_click=act, type="tertiary", disabled=disabled)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        button("Up", "arrow_upward", partial(board.move, pin, place - 1), place == 0)
-        button("Down", "arrow_downward", partial(board.move, pin, place + 1), place == len(board.pins) - 1)
+        button("Up", partial(board.move, pin, place - 1), place == 0)
+        button("Down", partial(board.move, pin, place + 1), place == len(board.pins) - 1)
         with st.popover("Note and section", type="tertiary", key=f"more {pin.key}"):
             st.text_area("Note", width=380, **_box(visit, f"note {pin.key}", pin.note, partial(change, "note")))
             section = _box(visit, f"section {pin.key}", pin.section, partial(change, "section"))
             st.text_input("Section", placeholder="Optional", **section)
-        button("Remove", "close", partial(board.remove, pin))
+        button("Remove", partial(board.remove, pin))

@@ -56,18 +56,17 @@ class Profile:
         shares = shares[shares.abs().nlargest(8).index]
         shares = shares[shares.abs() >= _LEAST_SHARE].sort_values(ascending=False)
         score = f"The score is {self.finder.scores[self.account]:.2f}"
-        axis = "← against · for →"
         if self.finder.method != "blend":
             finding = f"{score}. This method cannot say why, so these are the habits in which the account stands out."
-            axis = "← unlike advocates · like them →"
         elif shares.empty:
             return View(f"{score}, with no evidence either way.")
         else:
             heaviest = shares.abs().idxmax()
             side = "for" if shares[heaviest] > 0 else "against"
             finding = f"{score}. What speaks most {side} advocacy: {heaviest.lower()}."
-        figure = bars(shares, axis, np.where(shares > 0, ORANGE, BLUE).tolist(), "+.0%", xaxis={"tickformat": ".0%"})
-        return View(finding, figure, reading="Each bar is a share of all the evidence on this account.")
+        colours = np.where(shares > 0, ORANGE, BLUE).tolist()
+        figure = bars(shares, "Share of the evidence", colours, "+.0%", xaxis={"tickformat": ".0%"})
+        return View(finding, figure, reading="Orange is like advocates, and blue unlike them.")
 
     def strategies(self) -> View:
         """Its place among the other accounts on each strategy."""

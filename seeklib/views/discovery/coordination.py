@@ -104,7 +104,7 @@ def network(display: Display, group: Found) -> Traced:
     nodes["note"] = [counted(links, "link") for links in accounts.links]
     total = model.groups.loc[group.number]
     finding = (
-        f"In group {group.number}, of {len(accounts):,} accounts, {counted(total.links, 'pair')} posted the same thing "
+        f"In group {group.number} ({len(accounts):,} accounts), {counted(total.links, 'pair')} posted the same thing "
         f"{within(display.history, model.matches.window)} on {total.meetings:,} occasions in all, where "
         f"chance would give {by_chance(total.expected)}."
     )
