@@ -7,6 +7,7 @@ from seeklib.base.phrases import day
 from seeklib.community.search import Search
 from seeklib.report.pins import Pin
 from seeklib.ui import filters, links, navigation, show
+from seeklib.ui.discovery import campaigns
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import overview, posts, trends
 
@@ -74,8 +75,12 @@ with frame("Overview", "What is going on in this data, and what has changed.") a
         before_the_first_chart()
         questions(visit, wanted)
     else:
+        first = st.container()  # filled last, since finding the campaigns takes a while
         volume(visit, wanted)
         what_changed(visit, wanted)
+        if wanted == Search():
+            with first:
+                campaigns.leading(visit)
     with st.container(horizontal=True, gap="medium"):
         if not visit.history.answers.empty:
             navigation.link("Inbox", "See the open questions")

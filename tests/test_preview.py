@@ -10,7 +10,7 @@ from seeklib import Corpus
 from seeklib.analysis import Analysis
 from seeklib.community.matching import WordIndex
 from seeklib.routing.router import Router
-from seeklib.ui import opening, preparing
+from seeklib.ui import jobs, opening, preparing
 from seeklib.workspace import additions, communities, database, preview
 from tests.pages import opened, press, said
 
@@ -72,7 +72,7 @@ def rerun_until_gone(app, words):
 def test_a_page_says_that_it_shows_a_preview_stores_nothing_and_turns_to_the_whole(large, forum):
     community, go = large
     app = opened("Posts", community)
-    assert "Preview of the latest 100 posts" in said(app) and f"of {len(forum.posts):,}" in said(app)
+    assert f"Preview: the latest 100 of {len(forum.posts):,} posts" in said(app)
     assert "100 posts by" in said(app)
     assert "not stored" in press(app, "Pin").toast[0].value
     assert not database.query("SELECT * FROM decisions")
@@ -105,3 +105,15 @@ def test_every_step_of_preparing_runs(forum):
         if step.__name__ not in ("_evaluation", "_report"):
             step(analysis, lambda done, doing: None)
     assert analysis.corpus.has_cached(WordIndex, ())
+
+
+def test_cancelling_leaves_the_work_to_another_visitor_who_waits_for_it():
+    go = threading.Event()
+    job = jobs.start("shared", lambda progress: go.wait(60))
+    job.watch("ann")
+    job.watch("bob")
+    job.give_up("ann")
+    assert not job.cancelled
+    job.give_up("bob")
+    go.set()
+    assert job.cancelled

@@ -11,6 +11,7 @@ from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress
 
 Result = TypeVar("Result")
+_WATCHING_SECONDS = 3
 _running: dict[Hashable, "Job[Any]"] = {}
 _lock = threading.Lock()
 page_drawn = threading.Event()
@@ -20,7 +21,7 @@ page_drawn = threading.Event()
 class Job(Generic[Result]):
     def __init__(self, key: Hashable, work: Callable[[Progress], Result]) -> None:
         self.key = key
-        self.watched_at = time.monotonic()
+        self._watched: dict[Hashable, float] = {}
         self.done = 0.0
         self.step = "Working"
         self.cancelled = False
@@ -36,6 +37,17 @@ class Job(Generic[Result]):
         with _lock:
             del _running[self.key]
         self.finished.set()
+
+    def watch(self, watcher: Hashable) -> None:
+        """Say that `watcher` is still waiting for it."""
+        self._watched[watcher] = time.monotonic()
+
+    def give_up(self, watcher: Hashable) -> None:
+        """Cancel it, unless someone else is waiting for it."""
+        others = [seen for other, seen in list(self._watched.items()) if other != watcher]
+        self._watched.pop(watcher, None)
+        if all(time.monotonic() - seen > _WATCHING_SECONDS for seen in others):
+            self.cancelled = True
 
     def _report(self, done: float, step: str) -> None:
         if self.cancelled:
@@ -71,9 +83,10 @@ def wait(key: Hashable, work: Callable[[Progress], Result], cancellable: bool = 
         st.button("Run it", key=f"run {key}", on_click=cancelled.discard, args=(key,))
         st.stop()
     job = start(key, work)
+    visitor = st.session_state.setdefault("visitor", object())
 
     def cancel() -> None:
-        job.cancelled = True
+        job.give_up(visitor)
         cancelled.add(key)
 
     if not job.finished.wait(0.25):
@@ -83,6 +96,7 @@ def wait(key: Hashable, work: Callable[[Progress], Result], cancellable: bool = 
             if cancellable:
                 st.button("Cancel", key=f"cancel {key}", on_click=cancel)
         while not job.finished.wait(0.1):
+            job.watch(visitor)
             bar.progress(job.done, f"{job.step}…")
         place.empty()
     if job.error:

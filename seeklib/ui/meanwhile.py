@@ -74,8 +74,8 @@ def previewing(opened: Opened, page: str, part: Corpus, place: Any) -> Iterator[
     """Says in `place` that what is drawn inside is of `part` alone. The work on the whole starts after that."""
     notice = place.container(key="preview", gap="xsmall")
     notice.warning(
-        f"**Preview of the latest {len(part.posts):,} posts**, from {day(part.posts.created_at.iloc[0])} on, "
-        f"of {opened.stored_posts:,}. Every count, ranking and finding below is of these alone. "
+        f"**Preview: the latest {len(part.posts):,} of {opened.stored_posts:,} posts**, from "
+        f"{day(part.posts.created_at.iloc[0])} on. Every count, ranking and finding below is of these alone. "
         "The page turns to the whole by itself; decisions, pins and downloads wait until then.",
         icon=":material/hourglass_top:",
     )

@@ -18,7 +18,6 @@ from seeklib.ui.opening import Opened
 from seeklib.views import overview, people, trends
 
 Step = Callable[[Analysis, Progress], object]
-_UNWATCHED_SECONDS = 3
 _DRAWING_SECONDS = 2
 """After a page has run, the browser still fetches and draws its charts."""
 
@@ -128,9 +127,9 @@ def advance(opened: Opened, page: str, patience: float = 0.05) -> jobs.Job[Any] 
     while steps := missing(opened, page):
         job = _job(opened, steps[0])
         if job.key == (opened, steps[0]):
-            job.watched_at = time.monotonic()
-        elif time.monotonic() - job.watched_at > _UNWATCHED_SECONDS:  # its page has been left
-            job.cancelled = True
+            job.watch("a page that needs it")
+        else:
+            job.give_up("a page that needs the turn")
         if not job.finished.wait(patience):
             return job
     return None
