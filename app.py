@@ -67,7 +67,7 @@ with frame("Overview", "What is going on in this data, and what has changed.") a
     wanted = Search(period=filters.wanted(visit).period)
     with filters.row():
         filters.period(visit, wanted.period)
-        show.text(f"In all: {overview.description(visit.corpus)}")
+        show.text(f"In {'this preview' if visit.is_preview else 'all'}: {overview.description(visit.corpus)}")
     if not len(posts.rows_of(visit.display, wanted)):
         show.finding(posts.summary(visit.display, wanted))
     elif visit.computed(trends.is_about_questions, visit.corpus):

@@ -9,7 +9,8 @@ from seeklib.corpus import Corpus
 from seeklib.numerics.arrays import Array
 
 MEASURES = ("questions", "answered_share", "median_wait_minutes", "posts", "active_people", "new_people")
-_BLOCKS, _SHUFFLES = 13, 4_000
+_BLOCKS = 13
+_SHUFFLES = 4_000
 _LEVEL = 0.05 / len(MEASURES)
 
 

@@ -50,8 +50,9 @@ def people(corpus: Corpus, period: Period = ALL_TIME) -> pd.DataFrame:
         activity.slices(edges)[0] for edges in ([start, end], [since, end], [since - (end - since), since])
     )
     size = len(history.people)
-    answers = history.answers[period.holds(corpus)[history.answers.post]].drop_duplicates("post", keep="last")
-    questions = history.questions[period.holds(corpus)[history.questions]]
+    inside = period.holds(corpus)
+    answers = history.answers[inside[history.answers.post]].drop_duplicates("post", keep="last")
+    questions = history.questions[inside[history.questions]]
     table = pd.DataFrame({"id": history.people.ids, "name": history.people.names}).assign(
         **_first_and_last(activity, whole.stop, size),
         standing="",

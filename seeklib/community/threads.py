@@ -72,4 +72,6 @@ def not_questions(corpus: Corpus) -> Array:
     replies = np.flatnonzero(history.parents >= 0)
     parents = history.parents[replies]
     answered = parents[history.authors[replies] != history.authors[parents]]
-    return np.setdiff1d(np.flatnonzero((posts.kind == "post") & ~posts.reply_inferred & ~posts.is_question), answered)
+    is_left = ((posts.kind == "post") & ~posts.reply_inferred & ~posts.is_question).to_numpy(copy=True)
+    is_left[answered] = False
+    return np.flatnonzero(is_left)

@@ -14,7 +14,8 @@ from seeklib.numerics.timeline import Timeline
 
 UNITS = {"minute": "min", "hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _LONGEST_DAYS = {"minute": 0.1, "hour": 4.5, "day": 100, "week": 730, "month": 4_400, "year": np.inf}
-_ENOUGH_QUESTIONS, _ENOUGH_POSTS = 200, 5_000
+_ENOUGH_QUESTIONS = 200
+_ENOUGH_POSTS = 5_000
 _LONGEST_GRACE = 7 * DAY
 
 

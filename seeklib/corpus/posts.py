@@ -23,12 +23,14 @@ def positions(wanted: pd.Series, among: pd.Series) -> np.ndarray:
     haystack = pa.array(among.astype("str"), pa.large_string())
     if needles.null_count == len(needles):
         return np.full(len(needles), -1)
-    rows = np.arange(len(haystack))
-    if 2 * (len(needles) - needles.null_count) < len(haystack):  # the hash table is then built of fewer ids
-        found = pc.is_in(haystack, needles.drop_null())
-        rows = np.flatnonzero(found)
-        haystack = haystack.filter(found)
-    return np.append(rows, -1)[pc.index_in(needles, haystack, skip_nulls=True).fill_null(-1).to_numpy()]
+    if 2 * (len(needles) - needles.null_count) >= len(haystack):
+        return _places(needles, haystack).astype(np.int64)
+    found = pc.is_in(haystack, needles.drop_null())  # the hash table is then built of fewer ids
+    return np.append(np.flatnonzero(found), -1)[_places(needles, haystack.filter(found))]
+
+
+def _places(needles: pa.Array, haystack: pa.Array) -> np.ndarray:
+    return pc.index_in(needles, haystack, skip_nulls=True).fill_null(-1).to_numpy()
 
 
 def mend(posts: pd.DataFrame, notes: Notes) -> None:

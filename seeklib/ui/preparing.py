@@ -37,6 +37,10 @@ def _overview(analysis: Analysis, progress: Progress) -> None:
 def _words(analysis: Analysis, progress: Progress) -> None:
     progress(0.6, "Counting the words")
     analysis.history.tags  # noqa: B018
+
+
+def _search(analysis: Analysis, progress: Progress) -> None:
+    progress(0.9, "Indexing the words")
     analysis.corpus.derived(WordIndex)
 
 
@@ -100,7 +104,7 @@ WITH_STAND_INS = ("Inbox", "Route a question", "Foci", "Experts")
 """The pages that rank with the fixed mix, or an earlier model, while the model is being learnt."""
 NEEDS: dict[str, tuple[Step, ...]] = {
     "Overview": (_overview,),
-    "Posts": (_words,),
+    "Posts": (_words, _search),
     "People": (_people,),
     "Inbox": (_words, _ranking, _rhetoric, _inbox),
     "Route a question": (_words, _ranking),
@@ -113,7 +117,7 @@ NEEDS: dict[str, tuple[Step, ...]] = {
     "Report": (_words, _report),
 }
 """Besides `_history`. What a page computes beyond these runs behind a progress bar."""
-_SIDE_BY_SIDE = (_history, _overview, _words, _people, _learning)
+_SIDE_BY_SIDE = (_history, _overview, _words, _search, _people, _learning)
 """The other steps take turns, or a tour of the pages would fill the memory."""
 
 
