@@ -6,11 +6,14 @@ from importlib import import_module
 from pathlib import Path
 
 from seeklib.base.errors import SeeklibError
-from seeklib.corpus.times import moment
-from seeklib.readers.selection import would_read
 
 
 def run(options: Namespace) -> None:
+    if options.command == "app" and options.data in ([], ["sample"]) and _is_as_stored(options):
+        _serve_at_once(options)
+        return
+    from seeklib.corpus.times import moment
+
     _check_outputs(options)
     for name in ("as_of", "start"):
         if time := vars(options).get(name):
@@ -25,8 +28,24 @@ def run(options: Namespace) -> None:
         analysing.run(command, options)
 
 
+def _is_as_stored(options: Namespace) -> bool:
+    return not options.as_of and options.infer_replies is None
+
+
+def _serve_at_once(options: Namespace) -> None:
+    """With nothing to read first, the browser starts while pandas and the rest are being imported."""
+    from seeklib.ui.server import serve
+    from seeklib.workspace import communities
+
+    if options.data:
+        communities.mark_used(communities.sample())
+    serve(options.port, open_browser=not options.no_browser)
+
+
 def _check_outputs(options: Namespace) -> None:
     """Before the work is done, not after."""
+    from seeklib.readers.selection import would_read
+
     inputs = [Path(path) for path in [*options.data, vars(options).get("labels"), vars(options).get("words")] if path]
     outputs = list(filter(None, map(vars(options).get, ("out", "key", "camps", "pairs"))))
     if len({out.resolve() for out in outputs}) < len(outputs):

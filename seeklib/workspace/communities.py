@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.paths import SAMPLE_NAME
-from seeklib.workspace import cache
 from seeklib.workspace.database import folder, query, transaction
 
 NAMED, FILE, SAMPLE = "named", "file", "sample"
@@ -101,6 +100,8 @@ def opened_files(community: Community) -> list[Community]:
 
 def delete(community: Community) -> None:
     """Everything: its posts, the tables added to it, its decisions, and whatever was computed from them."""
+    from seeklib.workspace import cache  # it imports pandas, which the dashboard's server starts without
+
     cache.clear()  # first too, in case the process is killed below
     for doomed in (*opened_files(community), community):
         forget(doomed)
