@@ -130,3 +130,11 @@ def test_an_inbox_with_only_old_questions_opens_on_them():
     community = store(Corpus(planted.posts(("old", "ann", 0, "Why?"), ("news", "bob", 99 * 1_440, "It rains."))))
     assert "1 open question from before the last 14 days" in said(opened("Inbox", community))
     assert "Older backlog holds 1" in said(opened("Inbox", community, {"period": "Recent"}))
+
+
+def test_an_introduction_is_set_aside_until_it_is_called_a_question():
+    rows = [("hi", "ann", 0, "Hi all, I'm Ann, from Leeds."), ("q", "bob", 5, "Hi, I'm Bob. Where is the key?")]
+    app = opened("Inbox", store(Corpus(planted.posts(*rows, is_question=True))), **{"tabs Waiting": "Set aside"})
+    assert "1 open question from" in said(app) and "an introduction that asks nothing" in said(app)
+    app.session_state["tabs Waiting"] = "Set aside"
+    assert "2 open questions from" in said(press(app, "This is a question"))

@@ -41,11 +41,11 @@ def settings_tried(sweep: Sweep, adopted: dict[str, Any]) -> View:
     metric = sweep.validation.metric.iloc[0]
     about = METRICS[metric]
     rows = sweep.validation[sweep.validation.metric == metric]
+    is_too_few = rows.cases.iloc[0] < FEWEST_CASES
+    best = None if is_too_few else sweep.best
     marks = [
         " · ".join(
-            mark
-            for mark, holds in (("★ best", cell == sweep.best), ("✓ adopted", cell.items() <= adopted.items()))
-            if holds
+            mark for mark, holds in (("★ best", cell == best), ("✓ adopted", cell.items() <= adopted.items())) if holds
         )
         for cell in sweep.cells
     ]
@@ -53,7 +53,7 @@ def settings_tried(sweep: Sweep, adopted: dict[str, Any]) -> View:
         figure = _grid(rows, list(sweep.best), marks)
     else:
         labels = [f"{mark} {described(cell)}".strip() for mark, cell in zip(marks, sweep.cells, strict=True)]
-        colours = [ORANGE if cell == sweep.best else BLUE for cell in sweep.cells]
+        colours = [ORANGE if cell == best else BLUE for cell in sweep.cells]
         figure = intervals(rows.assign(label=labels), "value", about.label, colours)
     figure.data[-1].customdata = list(range(len(sweep.cells)))
     test = pick(sweep.test, metric)
@@ -63,7 +63,7 @@ def settings_tried(sweep: Sweep, adopted: dict[str, Any]) -> View:
         finding += f", against {test.value['default']:.3f} for the default{verdict(test.loc['default'])}."
     else:
         finding += ", as the default does."
-    if rows.cases.iloc[0] < FEWEST_CASES:
+    if is_too_few:
         finding = too_few(rows.cases.iloc[0])
     reading = f"{about.label}, on the validation period: {about.meaning}"
     return View(finding, figure.update_layout(dragmode=False), reading=reading)
