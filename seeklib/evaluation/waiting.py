@@ -17,7 +17,7 @@ from seeklib.routing.wait import WaitModel, first_waits
 ANSWERED = "answered questions"
 ASKED = "all questions"
 LABELS = {
-    "default": "Boosted median",
+    "default": "Additive median",
     "paper": "Top person's replies (Algorithm 2)",
     "prev-asker": "Prev Asker",
     "past-replies": "Past Replies",
