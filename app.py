@@ -7,7 +7,6 @@ from seeklib.base.phrases import day
 from seeklib.community.search import Search
 from seeklib.report.pins import Pin
 from seeklib.ui import filters, links, navigation, show
-from seeklib.ui.discovery import campaigns
 from seeklib.ui.frame import Visit, frame
 from seeklib.views import overview, posts, trends
 
@@ -79,6 +78,8 @@ with frame("Overview", "What is going on in this data, and what has changed.") a
         volume(visit, wanted)
         what_changed(visit, wanted)
         if wanted == Search():
+            from seeklib.ui.discovery import campaigns  # slow to import, and most communities lead with questions
+
             with first:
                 campaigns.leading(visit)
     with st.container(horizontal=True, gap="medium"):

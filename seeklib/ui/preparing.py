@@ -5,14 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from seeklib import evaluation, report
+from seeklib import report
 from seeklib.analysis import Analysis
 from seeklib.base.progress import Progress, silent
 from seeklib.community.changes import changes
+from seeklib.community.inbox import recent_days
 from seeklib.community.matching import WordIndex
 from seeklib.community.merging import suggested_merges
 from seeklib.community.period import ALL_TIME
-from seeklib.report.subjects.answering import Triage
 from seeklib.ui import jobs
 from seeklib.ui.opening import Opened
 from seeklib.views import overview, people, trends
@@ -70,7 +70,7 @@ def _rhetoric(analysis: Analysis, progress: Progress) -> None:
 def _inbox(analysis: Analysis, progress: Progress) -> None:
     progress(0.9, "Finding whom to ask")
     router = analysis.ready_router()
-    days = Triage(analysis, analysis.display_for(pseudonyms=False), {}).days
+    days = recent_days(analysis.history)
     analysis.plan(router, analysis.open_questions(router, days, with_assigned=True))
 
 
@@ -92,8 +92,10 @@ def _advocates(analysis: Analysis, progress: Progress) -> None:
 
 
 def _evaluation(analysis: Analysis, progress: Progress) -> None:
+    from seeklib.evaluation import evaluate  # slow to import for the first screen
+
     if len(analysis.history.answers):
-        analysis.evaluated(evaluation.evaluate, "routing", progress, settings=analysis.adopted("routing"))
+        analysis.evaluated(evaluate, "routing", progress, settings=analysis.adopted("routing"))
 
 
 def _report(analysis: Analysis, progress: Progress) -> None:
