@@ -124,6 +124,13 @@ def test_the_linking_focus_is_named_by_its_subject_and_given_as_the_reason():
         assert name in str(router.rank(question, top=1).reasons[0])
 
 
+def test_foci_are_named_by_the_tags_that_their_members_answer_on():
+    tables = planted.forum(150)
+    to_everyone = pd.DataFrame({"source": "bikes_3", "target": tables["ties"].target.unique()})
+    foci = Router("foci", k=3).fit(Corpus(tables["posts"], ties=pd.concat([tables["ties"], to_everyone]))).ranker
+    assert sorted(foci.names(foci.egos.of(foci.history.new_question("Why?", "bikes_3")))) == sorted(planted.SUBJECTS)
+
+
 def test_experts_learn_who_answers_well_where_counts_cannot_tell():
     """Everyone answers everything, and each gets votes in one subject only."""
     rng = np.random.default_rng(0)

@@ -98,6 +98,8 @@ def test_the_hours_named_hold_the_posts_counted():
     assert (
         said(corpus_of(rows), "Why?", "rhythm", "bob") == "Wrote 9 of their last 12 posts between 09:00 and 13:00 UTC"
     )
+    one_sitting = [(f"p{minute}", "bob", minute, "Hi") for minute in range(12)]
+    assert said(corpus_of(one_sitting), "Why?", "rhythm", "bob") is None
 
 
 @pytest.mark.parametrize(("unit", "seconds"), [("D", DAY), ("h", HOUR), ("min", MINUTE), ("s", 1)])

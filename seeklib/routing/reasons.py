@@ -163,6 +163,8 @@ class Evidence:
         if self.history.resolution >= DAY:
             return None
         posts = self.history.posted.before(person, self.question.at, 200)[::-1]
+        if not len(posts) or np.ptp(self.history.times[posts]) < 2 * DAY:  # one sitting shows no habit
+            return None
         start = int(self.question.at // HOUR - 1) % 24
         near = (self.history.times[posts] - start * HOUR) % DAY < 4 * HOUR
         if near.sum() < 5 or near.mean() < 1.5 * 4 / 24:

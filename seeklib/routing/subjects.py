@@ -42,7 +42,7 @@ class SubjectMap:
         named = history.namer.topic_names(self._topics.words, counts, rows, count=2)
         tags = history.tags.filed[rows]
         if np.count_nonzero(tags.sum(axis=1)) > len(rows) / 4:  # the community's own names say more than ours
-            by_tags = _telling_tags(mixes, tags, history.tags.names)
+            by_tags = telling_tags(mixes, tags, history.tags.names)
             named["name"] = [own or ours for own, ours in zip(by_tags, named["name"], strict=True)]
         self.subjects = named.iloc[_alike_side_by_side(np.sqrt(self._topics.words))]
 
@@ -52,7 +52,7 @@ class SubjectMap:
         return self._topics.transform(counts)[0] if counts.nnz else np.zeros(len(self.subjects))
 
 
-def _telling_tags(mixes: Array, tags: Matrix, names: pd.Index) -> list[str]:
+def telling_tags(mixes: Array, tags: Matrix, names: pd.Index) -> list[str]:
     """For each subject, up to two tags that are common in it, and at least twice as common as elsewhere."""
     uses = (tags.T @ mixes).T
     lifts = (uses / (mixes.sum(axis=0)[:, None] + 1e-9)) / (tags.mean(axis=0) + 1e-9)

@@ -10,10 +10,11 @@ from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress
 from seeklib.history.history import Question
 from seeklib.numerics.arrays import DAY, Array, Matrix, one_thread
-from seeklib.routing.foci.egos import Ego, Egos
+from seeklib.routing.foci.egos import POSTS_EACH, Ego, Egos
 from seeklib.routing.foci.factorise import Factorisation, Factors
 from seeklib.routing.ranker import Ranker
 from seeklib.routing.reasons import Evidence, Reason
+from seeklib.routing.subjects import telling_tags
 
 SIMILARITIES = ("product", "cosine", "pearson", "euclidean")
 
@@ -148,10 +149,29 @@ def _fit(ego: Ego, alpha: float, beta: float, gamma: float, k: int, seed: int) -
 
 
 def _named(ego: Ego, people: Array) -> pd.DataFrame:
-    """By the words of each focus's members, which exist even where α is 0."""
+    """By the tags that each focus's members answer on, or else by their words, which exist even where α is 0."""
     words = ego.usage.T @ (people / np.maximum(people.sum(axis=0), 1e-9))
     named = ego.egos.history.namer.topic_names(words, *ego.posts(), count=3)
-    return named.replace({"name": {"": "(no words)"}})
+    named["name"] = [
+        tags or own or "(no words)" for tags, own in zip(_tag_names(ego, people), named["name"], strict=True)
+    ]
+    return named
+
+
+def _tag_names(ego: Ego, people: Array) -> list[str]:
+    """For each focus whose members' posts often answer tagged questions, those tags, unless a larger focus has them."""
+    history = ego.egos.history
+    count = people.shape[1]
+    main = (people / np.maximum(np.linalg.norm(people, axis=0), 1e-9) ** 0.5).argmax(axis=1)
+    starts, answers = history.answered.past(ego.members, ego.at).events(most=POSTS_EACH)
+    tags = history.tags.filed[history.answers.question.to_numpy()[answers]]
+    if not tags.nnz:
+        return [""] * count
+    mixes = np.eye(count)[main.repeat(np.diff(starts))]
+    posts = np.bincount(main, history.posted.count(ego.members, ego.at).clip(max=POSTS_EACH), count)
+    is_tagged = (tags.sum(axis=1) > 0) @ mixes > posts / 4
+    names = pd.Series(telling_tags(mixes, tags, history.tags.names)).where(is_tagged, "")
+    return list(names.mask(names[np.argsort(-posts)].duplicated(), ""))
 
 
 def _scaled(matrix: Matrix, size: int) -> Matrix:
