@@ -54,6 +54,17 @@ def test_a_place_and_a_plain_word_in_a_busy_handle_stay_but_the_surname_goes():
     assert display.quote("So Texas and Black voters back Quill") == "So Texas and Black voters back [name]"
 
 
+def test_a_nickname_in_a_lower_case_chat_and_a_first_name_after_in_are_hidden():
+    people = pd.DataFrame({"person_id": ["u0", "u1", "u2"], "name": ["zorblat", "Denny Conn", "Tobias"]})
+    texts = [(n, text) for n in range(3, 9) for text in ("zorblat: it failed", "zorblat, why?", "thanks zorblat")]
+    texts += [(n, "Do as in Denny Conn's answer, or in Tobias' book") for n in range(3, 9)]
+    texts += [(n, "Hello") for n in [0, 1, 2] * 20 + list(range(30))]
+    rows = [(f"p{number}", f"u{author}", number, text) for number, (author, text) in enumerate(texts)]
+    display = Display(Corpus(planted.posts(*rows), people), "secret")
+    zorblat, tobias = display.names(["u0", "u2"])
+    assert display.quote("Ask zorblat, Denny or Tobias") == f"Ask {zorblat}, [name] or {tobias}"
+
+
 def test_a_short_id_in_the_analyst_s_words_is_told_from_a_count():
     display = Display(Corpus(planted.posts(("a", "12", 0, "Hello"), ("b", "7", 1, "Hi"))), "secret")
     twelve, seven = display.names(["12", "7"])

@@ -48,7 +48,7 @@ class Names:
             # For one that is often in lower case, such as "black", they must also have turned to the bearer.
             used = usage.reindex(words, fill_value=0)
             known = posts.reindex(words.index, fill_value=0).to_numpy()
-            turned_to = addressed.reindex(words.index, fill_value=0).to_numpy()
+            turned_to = np.maximum(addressed.reindex(words.index, fill_value=0).to_numpy(), used.personal)
             known = np.where(used.lower_case >= _OFTEN_LOWER_CASE, np.minimum(known, turned_to), known)
             means_else = ((used.users >= MANY_PEOPLE) & (used.users > known)).to_numpy()
             return set(words[~means_else]) - self.ordinary
@@ -94,7 +94,8 @@ def _handles(history: History) -> pd.Series:
 
 
 def _usage(posts: pd.DataFrame) -> tuple[set[str], pd.DataFrame]:
-    """The words that are no names, whoever bears them; and by word, its impersonal `users` and its `lower_case` share.
+    """The words that are no names, whoever bears them; and each word's impersonal `users`, its `personal` uses and its
+    `lower_case` share.
 
     Such an ordinary word is the tag of many people, is mostly not written as a name is, is used by most people, or
     often follows "in", as a place or a month does.
@@ -116,7 +117,9 @@ def _usage(posts: pd.DataFrame) -> tuple[set[str], pd.DataFrame]:
     tags = split_tags(posts.tags)
     taggers = pd.Series(authors[tags.index]).groupby(tags.to_numpy()).nunique()
     found = [*people.index[mostly_plain | used_by_most | is_place], *taggers.index[taggers >= MANY_PEOPLE]]
-    usage = pd.DataFrame({"users": people.impersonal_author, "lower_case": shares.lower_case})
+    usage = pd.DataFrame(
+        {"users": people.impersonal_author, "personal": by_word.is_personal.sum(), "lower_case": shares.lower_case}
+    )
     return {word for word in found if word.replace("-", "").isalpha()}, usage.set_axis(usage.index.astype("str"))
 
 
@@ -141,13 +144,15 @@ def _uses(texts: pd.Series) -> pd.DataFrame:
     addressed = opens_post & where(written.str.contains(r"[:,]$"))
     is_personal = addressed | where(bare.str.contains(r"^[@#]|['’]s$"))
     as_name = is_personal | (capitalised & ~opens_sentence)
+    owns = where(written.str.contains(r"\w['’]s\W*$|s['’]\W*$"))
+    is_owner = owns | np.roll(owns & capitalised & ~opens_sentence, -1)  # "in Ann Lee's answer" names no place
     codes, words = pd.factorize(bare.str.lower().str.replace(r"^[@#]|['’]s$", "", regex=True))
     return pd.DataFrame(
         {
             "post": post,
             "word": pd.Categorical.from_codes(codes[place], words),
             "as_name": as_name,
-            "as_place": np.roll(where(written.str.lower() == "in"), 1) & ~opens_post & ~is_personal,
+            "as_place": np.roll(where(written.str.lower() == "in"), 1) & ~opens_post & ~is_personal & ~is_owner,
             "lower_case": where(bare.str.islower()) & ~is_personal,
             "is_personal": is_personal,
         }
