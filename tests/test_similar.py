@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -158,3 +159,10 @@ def test_the_router_reads_for_meaning_once_that_is_switched_on(model, command):
     store(Corpus(**forum(60)))
     assert "rests on meaning" in "".join(command("ask", "club", "Velocipede?", "--meaning")[1:])
     assert "rests on meaning" not in "".join(command("ask", "club", "Velocipede?", "--no-meaning")[1:])
+
+
+def test_vectors_are_not_stored_once_their_folder_was_deleted(model, tmp_path):
+    folder = tmp_path / "cache"
+    texts = pd.Series(["Slugs?"])
+    vectors = model.embed(texts, folder / "vectors", lambda done, step: shutil.rmtree(folder, ignore_errors=True))
+    assert vectors.any() and not folder.exists()

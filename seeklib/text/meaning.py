@@ -72,12 +72,13 @@ class SentenceModel:
                 vectors[places[places >= 0]] = stored["vectors"][places >= 0]
                 missing[places[places >= 0]] = False
         new = np.flatnonzero(missing)
+        if folder and len(new):
+            folder.mkdir(parents=True, exist_ok=True)
         for start in range(0, len(new), _SAVE_EVERY):
             batch = new[start : start + _SAVE_EVERY]
             stretch = part(progress, start / len(new), (start + len(batch)) / len(new))
             vectors[batch] = self._read(texts.iloc[rows[batch]].tolist(), stretch)
-            if folder:
-                folder.mkdir(parents=True, exist_ok=True)
+            if folder and folder.is_dir():  # else it was deleted meanwhile, perhaps with these posts
                 content = io.BytesIO()
                 np.savez(content, keys=keys[batch], vectors=vectors[batch])
                 write(content.getvalue(), folder / f"{keys[batch[0]]:016x}.npz")
