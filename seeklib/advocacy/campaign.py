@@ -92,4 +92,4 @@ def posts_with(history: History, term: str) -> Array:
 
 
 def _links(corpus: Corpus) -> pd.Series:
-    return _escaped(shared.addresses(shared.own_texts(corpus.derived(History)))).str.lower()
+    return _escaped(shared.own_addresses(corpus.derived(History))).str.lower()

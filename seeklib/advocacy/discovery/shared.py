@@ -3,7 +3,7 @@
 Each function gives a table of uses, with the `row` of a post and the `thing` that it uses.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from seeklib.corpus.markup import LINK
 from seeklib.corpus.patterns import having, replaced
 from seeklib.history.history import History
-from seeklib.numerics.arrays import tally
+from seeklib.numerics.arrays import Array, Matrix, tally
 from seeklib.text.naming import meaningful
 
 SHORTEST_TEXT = 20
@@ -61,13 +61,25 @@ def wording(texts: pd.Series) -> pd.Series:
     return replaced(bare, r"\s\s+|[\t\n\r]", " ").str.strip(" '\"")
 
 
+def own_addresses(history: History) -> pd.Series:
+    """The `addresses` in all posts but the reposts of a known original."""
+    return pd.concat(map(addresses, _own_texts(history)))
+
+
 def links(history: History) -> pd.DataFrame:
-    return _uses(addresses(own_texts(history)))
+    return _uses(own_addresses(history))
 
 
 def texts(history: History) -> pd.DataFrame:
-    words = wording(own_texts(history))
-    return _uses(words[words.str.len() >= SHORTEST_TEXT])
+    """Hashes find the repeated ones, so that the texts of a large corpus are never in memory twice."""
+    hashes = np.zeros(len(history.posts), np.uint64)
+    for batch in _own_texts(history):
+        words = wording(batch)
+        words = words[words.str.len() >= SHORTEST_TEXT]
+        hashes[words.index] = pd.util.hash_array(words.to_numpy(object), categorize=False)
+    ordered = np.sort(hashes)
+    repeated = np.unique(ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] > 0)])
+    return _uses(wording(history.posts.text.take(np.flatnonzero(pd.Index(hashes).isin(repeated)))))
 
 
 def reposts(history: History) -> pd.DataFrame:
@@ -132,32 +144,42 @@ def near_copies(history: History, window: float) -> pd.DataFrame:
     MinHash proposes each post's latest likeness, and the words confirm it, so the work is linear however many copies
     there are. Eight bands of two hashes find 99% of the pairs at the threshold.
     """
-    rows = own_texts(history).index.to_numpy()
-    counted = np.array([term[0] != "@" and "." not in term for term in history.words.ids], bool)
-    sets = history.words.counts[:, np.flatnonzero(counted)].astype(bool)
-    rows = rows[np.diff(sets.indptr)[rows] >= FEWEST_WORDS]
-    sets = sets[rows]
-    sizes = np.diff(sets.indptr)
-    times = history.times[rows]
-    rng = np.random.default_rng(0)
-    proposed = []
-    for _ in range(_BANDS):
-        hashes = rng.integers(2**31, size=(2, sets.shape[1]), dtype=np.int32)
-        high, low = (np.minimum.reduceat(values[sets.indices], sets.indptr[:-1]) for values in hashes)
-        keys = high.astype(np.int64) << 32 | low
-        order = np.argsort(keys, kind="stable")
-        close = (np.diff(keys[order]) == 0) & (np.diff(times[order]) <= window)
-        proposed.append(order[:-1][close] * len(rows) + order[1:][close])
-    earlier, later = np.divmod(np.unique(np.concatenate(proposed)), max(len(rows), 1))
-    common = sets[earlier].multiply(sets[later]).sum(axis=1)
-    alike = common >= NEAR * (sizes[earlier] + sizes[later] - common)
-    families = connected_components(tally(earlier[alike], later[alike], (len(rows), len(rows))), directed=False)[1]
+    counted = np.flatnonzero([term[0] != "@" and "." not in term for term in history.words.ids])
+    is_own = history.posts.repost_of.isna().to_numpy()
+    hashes = np.random.default_rng(0).integers(2**31, size=(_BANDS, 2, len(counted)), dtype=np.int32)
+    pairs = []
+    for start in range(0, len(is_own), _BATCH):
+        first = history.times.searchsorted(history.times[start] - window)  # so that no pair is cut in two
+        rows = first + np.flatnonzero(is_own[first : start + _BATCH])
+        sets = history.words.counts[rows][:, counted].astype(bool)
+        is_long = np.diff(sets.indptr) >= FEWEST_WORDS
+        pairs.append(rows[is_long][_alike(sets[is_long], history.times[rows[is_long]], window, hashes)])
+    rows, ends = np.unique(np.hstack(pairs), return_inverse=True)
+    earlier, later = ends.reshape(2, -1)
+    families = connected_components(tally(earlier, later, (len(rows), len(rows))), directed=False)[1]
     return _uses(pd.Series(families, rows))
 
 
-def own_texts(history: History) -> pd.Series:
-    """A repost is known by its original's id where there is one, and otherwise by its text."""
-    return history.posts.text[history.posts.repost_of.isna()]
+def _alike(sets: Matrix, times: Array, window: float, hashes: Array) -> Array:
+    """The earlier and the later row of each pair of near copies."""
+    proposed = []
+    for band in hashes:
+        high, low = (np.minimum.reduceat(values[sets.indices], sets.indptr[:-1]) for values in band)
+        keys = high.astype(np.int64) << 32 | low
+        order = np.argsort(keys, kind="stable")
+        close = (np.diff(keys[order]) == 0) & (np.diff(times[order]) <= window)
+        proposed.append(order[:-1][close] * len(times) + order[1:][close])
+    earlier, later = np.divmod(np.unique(np.concatenate(proposed)), max(len(times), 1))
+    common = sets[earlier].multiply(sets[later]).sum(axis=1)
+    sizes = np.diff(sets.indptr)
+    return np.array([earlier, later])[:, common >= NEAR * (sizes[earlier] + sizes[later] - common)]
+
+
+def _own_texts(history: History) -> Iterator[pd.Series]:
+    """In batches. A repost is known by its original's id where there is one, and otherwise by its text."""
+    for start in range(0, len(history.posts), _BATCH):
+        batch = history.posts.iloc[start : start + _BATCH]
+        yield batch.text[batch.repost_of.isna()]
 
 
 def _chunks(texts: pd.Series) -> pd.Series:
