@@ -41,7 +41,7 @@ with frame(
     with st.spinner("Finding the foci…"):
         circle = circled.circle
     ego = circle.ego
-    show.notes(foci.remarks(question))
+    show.notes([*foci.remarks(question), *(circled.router.ranker.notes if circled.router.is_stand_in else [])])
 
     picture, beside = st.columns([7, 5], gap="medium")
     with picture:

@@ -24,9 +24,11 @@ with frame("Inbox", "Questions that nobody else has answered, with whom to ask a
         usual_days = inbox.recent_days(visit.history)
         has_recent = parts.unanswered(visit, usual_days, backlog=False) or len(outcomes)
         all_are_older = not has_recent and parts.unanswered(visit, usual_days, backlog=True)
-        choice = remembered(visit, "period", "Older backlog" if all_are_older else "Recent")
+        scope = ", preview" if visit.is_preview else ""  # its defaults do not suit the whole
+        choice = remembered(visit, f"period{scope}", "Older backlog" if all_are_older else "Recent")
         backlog = st.segmented_control("Period", periods, required=True, **choice) != "Recent"
-        days = st.number_input("Recent: last days", 1, 100_000, width=130, **remembered(visit, "days", usual_days))
+        choice = remembered(visit, f"days{scope}", usual_days)
+        days = st.number_input("Recent: last days", 1, 100_000, width=130, **choice)
         cap = st.number_input("Cap per person", 0, 1_000, width=140, help=CAP_HELP, **stored(visit, "cap", visit.cap))
         questions = visit.open_questions(router, days, backlog, with_assigned=True)
         probable = parts.in_period(visit, current.derived(threads.probably_answered), days, backlog)

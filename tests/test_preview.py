@@ -8,11 +8,13 @@ import pytest
 
 from seeklib import Corpus
 from seeklib.analysis import Analysis
+from seeklib.community.inbox import recent_days
 from seeklib.community.matching import WordIndex
+from seeklib.routing.blend.network import ListNetwork
 from seeklib.routing.router import Router
 from seeklib.ui import jobs, opening, preparing
 from seeklib.workspace import additions, communities, database, preview
-from tests.pages import opened, press, said
+from tests.pages import opened, press, said, widget
 
 
 def stored(*corpora):
@@ -89,6 +91,34 @@ def test_a_link_to_an_old_post_waits_for_the_whole(large, forum):
     assert "Preview" not in said(app) and forum.posts.text.iloc[0] in said(app)
 
 
+@pytest.mark.parametrize("switch", [{"pseudonyms": True}, {"address": {"pseudonyms": "true"}}])
+def test_there_is_no_preview_under_pseudonyms(large, switch):
+    """It knows only the latest authors, and would leave everyone else's name in the posts."""
+    community, go = large
+    go.set()
+    assert "Preview" not in said(opened("Posts", community, **switch))
+
+
+def test_work_on_deleted_posts_stores_nothing(large, monkeypatch):
+    monkeypatch.setattr("seeklib.workspace.words.POSTS_WORTH_STORING", 100)
+    community, go = large
+    go.set()
+    whole = opening.Opened(community)
+    whole.whole()
+    additions.delete_posts(community)
+    assert preparing.advance(whole, "Posts", patience=60) is None
+    assert not list(database.folder().glob("cache/*/*"))
+
+
+def test_the_inbox_forgets_the_period_that_suited_the_preview(large, forum):
+    community, go = large
+    app = opened("Inbox", community)
+    assert "Preview" in said(app) and widget(app.number_input, "Recent").value == 14
+    go.set()
+    rerun_until_gone(app, "Preview")
+    assert widget(app.number_input, "Recent").value == recent_days(Analysis(forum).history) > 14
+
+
 def test_route_ranks_with_the_fixed_mix_until_the_model_is_learnt(forum, monkeypatch):
     monkeypatch.setattr(preparing, "WITH_STAND_INS", ("Route a question",))
     go = held(monkeypatch, Router, "fit")
@@ -117,3 +147,11 @@ def test_cancelling_leaves_the_work_to_another_visitor_who_waits_for_it():
     job.give_up("bob")
     go.set()
     assert job.cancelled
+
+
+def test_foci_says_that_the_fixed_mix_ranks_its_contacts(forum, monkeypatch):
+    monkeypatch.setattr(preparing, "WITH_STAND_INS", ("Foci",))
+    go = held(monkeypatch, ListNetwork, "fit")
+    app = opened("Foci", stored(forum))
+    go.set()
+    assert "still being learnt" in said(app)

@@ -128,6 +128,8 @@ def _visit(community: Community, page: str) -> Visit:
         meanwhile.wait_for_the_whole(opened, page)
     try:
         corpus = part or jobs.wait(opened, lambda progress: opened.whole())
+        if not opened.is_current():  # posts were deleted or added during the wait
+            st.rerun()
     except SeeklibError as error:
         st.warning(show.plain(f"{show.cause_of(error)} Until then, this is the synthetic sample."))
         community = communities.sample()

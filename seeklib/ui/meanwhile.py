@@ -52,6 +52,9 @@ def wants_preview(opened: Opened, page: str) -> bool:
         return False
     if "upload" in st.session_state:  # it is checked against the posts
         return False
+    # A preview knows only the latest authors, and would leave other names in the posts.
+    if show.is_hidden() or st.query_params.get("pseudonyms", "").lower() == "true":
+        return False
     # Within a preview, links lead to what it holds. From anywhere else they may not.
     if _PARTICULARS & set(st.query_params) and not st.session_state.get("in preview"):
         return False

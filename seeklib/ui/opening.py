@@ -8,6 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from seeklib.analysis import Analysis
 from seeklib.base.cache import DerivedCache
+from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress, silent
 from seeklib.corpus import Corpus
 from seeklib.parallel import stop_workers
@@ -46,7 +47,10 @@ class Opened(DerivedCache):
 
     def analysis(self, progress: Progress = silent) -> Analysis:
         """Of the whole, for work in the background."""
-        return Analysis.as_decided(self.whole(), self.community.decided_by, progress=progress)
+        corpus = self.whole()
+        if not self.is_current():  # or what is computed from deleted posts would be stored
+            raise SeeklibError("The data has changed.")
+        return Analysis.as_decided(corpus, self.community.decided_by, progress=progress)
 
 
 @st.cache_resource(max_entries=6, show_spinner=False, validate=Opened.is_current)
