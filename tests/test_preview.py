@@ -99,6 +99,15 @@ def test_there_is_no_preview_under_pseudonyms(large, switch):
     assert "Preview" not in said(opened("Posts", community, **switch))
 
 
+def test_a_campaign_s_number_in_the_preview_is_not_looked_up_in_the_whole(large):
+    community, go = large
+    app = opened("Posts", community, address={"campaign": "2", "query": "oven"}, **{"in preview": True})
+    assert "Preview" in said(app) and "campaign" in app.query_params
+    go.set()
+    rerun_until_gone(app, "Preview")
+    assert "campaign" not in app.query_params and "query" in app.query_params
+
+
 def test_work_on_deleted_posts_stores_nothing(large, monkeypatch):
     monkeypatch.setattr("seeklib.workspace.words.POSTS_WORTH_STORING", 100)
     community, go = large

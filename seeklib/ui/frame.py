@@ -137,6 +137,8 @@ def _visit(community: Community, page: str) -> Visit:
     visit = Visit.as_decided(corpus, community.decided_by)
     visit.community = community
     visit.takes_stand_ins = page in preparing.WITH_STAND_INS
+    if part is None:
+        meanwhile.forget_the_preview()
     visit.is_preview = st.session_state["in preview"] = part is not None
     if visit.is_preview:
         visit.decisions = meanwhile.Unstored(visit.corpus, community.decided_by)

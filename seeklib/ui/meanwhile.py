@@ -13,7 +13,8 @@ from seeklib.ui import jobs, preparing, show
 from seeklib.ui.opening import Opened
 from seeklib.workspace.decisions import DecisionList, Decisions
 
-_PARTICULARS = {"ids", "author", "contact", "read", "campaign", "camp", "group", "burst", "channel", "since", "view"}
+_NUMBERED = {"read", "campaign", "camp", "group", "burst", "link", "copies", "one", "other"}
+_PARTICULARS = {"ids", "author", "contact", "channel", "since", "view", *_NUMBERED}
 """What an address can name that a preview may lack, or number otherwise."""
 _POLL_SECONDS = 1
 # The notice stays in sight, and nothing that could be taken away without it is offered.
@@ -59,6 +60,13 @@ def wants_preview(opened: Opened, page: str) -> bool:
     if _PARTICULARS & set(st.query_params) and not st.session_state.get("in preview"):
         return False
     return not preparing.has_begun(opened) or preparing.advance(opened, page, patience=0.4) is not None
+
+
+def forget_the_preview() -> None:
+    """In the whole, a preview's numbers stand for other campaigns and groups."""
+    if st.session_state.get("in preview"):
+        for name in _NUMBERED & set(st.query_params):
+            del st.query_params[name]
 
 
 def wait_for_the_whole(opened: Opened, page: str) -> None:
