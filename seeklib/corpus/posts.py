@@ -144,7 +144,7 @@ def reply_parents(posts: pd.DataFrame, notes: Notes) -> np.ndarray:
         circular = linked & (component == component[parent])
         notes.add("Replies in a circle: not counted as answers", posts.post_id[circular])
         parent[circular] = -1
-    return parent
+    return parent.astype(np.int32)
 
 
 def as_handle(names: pd.Series) -> pd.Series:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from seeklib.base.errors import SeeklibError
 from seeklib.base.packing import Shared
@@ -136,7 +137,9 @@ class History(Shared):
     @cached_property
     def ties(self) -> Ties:
         """Every tie, filed by person."""
-        return Ties(self.tie_events(), len(self.people))
+        ties = Ties(self.tie_events(), len(self.people))
+        pa.default_memory_pool().release_unused()
+        return ties
 
     @cached_property
     def question_words(self) -> TextIndex:

@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from bs4.dammit import UnicodeDammit
-
 from seeklib.base.errors import SeeklibError
 from seeklib.corpus.notes import Notes
 from seeklib.readers.errors import EncodingError
@@ -58,6 +56,8 @@ class File:
             # A cut may fall inside a character, so the sample ends on a whole one.
             head = self.head(sample)
             head = head[: len(head) // 2 * 2] if b"\0" in head else head.rstrip(bytes(range(0x80, 0x100)))
+            from bs4.dammit import UnicodeDammit  # slow to import
+
             encoding = UnicodeDammit(head or b" ", user_encodings=["utf-8", "windows-1252"]).original_encoding
             if encoding not in ("utf-8", *_OTHER_ENCODINGS):
                 raise EncodingError(

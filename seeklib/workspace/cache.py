@@ -63,7 +63,7 @@ class DiskCache:
         with suppress(OSError):
             packed = pack(value, corpus)
             if len(packed) < MOST_BYTES / 2:
-                write(_checksum(path, packed) + packed, path, mode=0o600)
+                write(packed, path, mode=0o600, heading=_checksum(path, packed))
                 self._trim()
 
     def _path(self, name: str) -> Path:

@@ -10,7 +10,6 @@ from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 
 import pandas as pd
-from bs4.dammit import UnicodeDammit
 
 from seeklib.readers.files import File
 from seeklib.readers.html import plain_text
@@ -80,6 +79,8 @@ def _messages(file: File) -> Iterator[tuple[Message, str]]:
 def _decoded(content: bytes | str, *encodings: str | None) -> str:
     if isinstance(content, str):
         return content
+    from bs4.dammit import UnicodeDammit  # slow to import
+
     return UnicodeDammit(content, [*filter(None, encodings), "utf-8", "windows-1252"]).unicode_markup or ""
 
 

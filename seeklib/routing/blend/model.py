@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.random import default_rng
 from scipy.special import softmax
 
@@ -87,8 +88,7 @@ class Blend(Ranker):
                 "needed), so the ranking uses a fixed mix of topic match, recent activity and ties."
             )
             return
-        lists, offsets, targets = map(np.concatenate, zip(*found, strict=True))
-        train(self._networks, lists, offsets, targets, part(progress, 0.8, 1))
+        train(self._networks, *_joined(found, usable), progress=part(progress, 0.8, 1))
 
     def _embed(self, model: str | Path, progress: Progress) -> None:
         """Here and once, so that workers and later starts find the vectors ready."""
@@ -196,3 +196,15 @@ class Blend(Ranker):
         if subject := evidence.words(person) or evidence.tags(person):
             reasons = [subject, *(reason for reason in reasons if reason.sentence != subject.sentence)]
         return reasons[:REASONS_SHOWN]
+
+
+def _joined(batches: list[tuple[Array, Array, Array]], count: int) -> tuple[Array, Array, Array]:
+    """It empties `batches` as it goes, so that the `count` lists are never in memory twice."""
+    lists, offsets, targets = (np.empty((count, *values.shape[1:]), np.float32) for values in batches[0])
+    while batches:
+        rows = slice(count - len(batches[-1][0]), count)
+        lists[rows], offsets[rows], targets[rows] = batches.pop()
+        count = rows.start
+        if len(batches) % 16 == 0:
+            pa.default_memory_pool().release_unused()
+    return lists, offsets, targets
