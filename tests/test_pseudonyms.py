@@ -52,6 +52,7 @@ def test_a_place_and_a_plain_word_in_a_busy_handle_stay_but_the_surname_goes():
     rows = [(f"p{number}", f"u{author}", number, text) for number, (author, text) in enumerate(texts)]
     display = Display(Corpus(planted.posts(*rows), people), "secret")
     assert display.quote("So Texas and Black voters back Quill") == "So Texas and Black voters back [name]"
+    assert display.quote("Ask Rep. Black, or Nancyquill Black") == "Ask Rep. [name], or [name] [name]"
 
 
 def test_a_nickname_in_a_lower_case_chat_and_a_first_name_after_in_are_hidden():

@@ -29,7 +29,7 @@ def replies_to_questions(parents: Array, is_question: Array, authors: Array, tim
 
 
 def _question_above(parents: Array, is_question: Array) -> Array:
-    above = parents.copy()
+    above = parents.astype(np.int64)
     climbing = np.flatnonzero(above >= 0)
     while len(climbing := climbing[(above[climbing] >= 0) & ~is_question[above[climbing]]]):
         above[climbing] = above[above[climbing]]

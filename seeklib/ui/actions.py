@@ -77,7 +77,7 @@ def refit_offer(visit: Visit) -> None:
 def undo_button(visit: Visit, *lists: DecisionList) -> None:
     """Takes back the newest change to any of `lists`, and says which."""
     change = last_change(*lists)
-    if change is None:
+    if change is None or visit.is_preview:
         st.button("Undo", f"undo {lists[0].name}", disabled=True, type="tertiary", icon=":material/undo:")
         return
     what = show.plain(_described(visit, change))

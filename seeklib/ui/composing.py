@@ -39,7 +39,7 @@ def controls(visit: Visit, board: Pinboard) -> None:
                 board.set_pins([*board.pins, *(pin for pin in fitting if pin not in board)])
                 st.rerun()
         change = last_change(visit.decisions.named(board.LIST))
-        undo = change.undo if change else None
+        undo = change.undo if change and not visit.is_preview else None
         st.button("Undo", on_click=undo, disabled=not undo, type="tertiary", icon=":material/undo:")
         if board.pins:
             st.button("Remove all", on_click=board.set_pins, args=([],), type="tertiary")

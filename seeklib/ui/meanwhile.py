@@ -22,6 +22,7 @@ _STYLE = """<style>
 div:has(> .st-key-notices) { position: sticky; top: 3.75rem; z-index: 99; background: light-dark(#FFF, #12181F) }
 [data-testid=stDownloadButton], [class*=st-key-pin-], [data-testid=stPlotlyChart] .modebar { display: none !important }
 </style>"""
+_NO_DOWNLOADS = "<style>[data-testid=stDownloadButton] { display: none !important }</style>"
 _NO_UPLOADS = "<style>[data-testid=stFileUploader] { display: none }</style>"
 
 
@@ -112,4 +113,5 @@ def rerun_after(awaited: Sequence[jobs.Job[Any]]) -> None:
     elif all(job.finished.is_set() for job in awaited):
         st.rerun()
     else:
-        st.container(key="learning").caption("Learning the model…")
+        st.container(key="learning").caption("Learning the model… Downloads wait until then.")
+        st.html(_NO_DOWNLOADS)  # a file would not say what ranked it

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import pandas as pd
+import regex
 
 from seeklib.corpus import Corpus
 from seeklib.corpus.markup import LINK
@@ -22,6 +23,8 @@ _ANIMALS = (
 )
 _SHORTEST_NUMERIC_ID = 6
 HIDDEN = "…"
+_TITLES = "Mr|Mrs|Ms|Miss|Dr|Prof|Professor|Rep|Representative|Sen|Senator|Congressman|Congresswoman|Gov|Governor|Mayor"
+_BESIDE_A_NAME = regex.compile(rf"(?<=\b(?:{_TITLES})\.? |\[name\] )\p{{Lu}}\w+|\b\p{{Lu}}\w+(?= \[name\])")
 
 
 class Display:
@@ -109,7 +112,8 @@ class Display:
         """As `quote`, but whole and with its line breaks."""
         if not self.hidden:
             return text
-        return re.sub(rf"#\w+|\w+n['’]t\b|{HANDLE}", self._renamed, re.sub(LINK, "[link]", text))
+        text = re.sub(rf"#\w+|\w+n['’]t\b|{HANDLE}", self._renamed, re.sub(LINK, "[link]", text))
+        return _BESIDE_A_NAME.sub(lambda word: "[name]" if word[0].lower() in self._names.all_parts else word[0], text)
 
     def _renamed(self, match: re.Match[str]) -> str:
         word = match[0]

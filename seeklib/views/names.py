@@ -57,6 +57,8 @@ class Names:
         """Whole ids and names."""
         self.parts = naming(pieces) | {handle for handle in self.handles if handle.isalnum() and not handle.isdigit()}
         """Such as a surname."""
+        self.all_parts = set(pieces)
+        """With those that are mostly plain words, and so name someone only beside a title or another name."""
 
     def could_name_someone(self, word: str) -> bool:
         """For a topic's word, a tag, a hashtag or a channel, which may have a name anywhere inside."""

@@ -78,7 +78,7 @@ class Messages:
         authors = np.where(authors >= 0, authors, len(posts) + self.rows)  # unknown authors are never one person
         self.speaker = pd.factorize(couples(authors, self.channel))[0]
         self.is_free = (posts.kind == "post").to_numpy()
-        parents = corpus.parents[: len(posts)]
+        parents = corpus.parents[: len(posts)].astype(np.int64)
         self.given = np.where(~self.is_free & (parents < self.rows), parents, -1)
 
         written = pc.utf8_split_whitespace(_arrow(posts.text.str[:_MOST_CHARACTERS].str.strip()))
