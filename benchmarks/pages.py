@@ -78,6 +78,7 @@ def measured(browser: Browser, checkout: Path, data: str, scratch: Path) -> dict
         start = time.perf_counter()
         with server(data, cwd=checkout) as address:
             visitor = Visitor(browser, address)
+            visitor.context.set_default_timeout(90_000)
             visitor.page.goto(address)
             visitor.page.wait_for_function("document.querySelector('[data-testid=stMetric]')")
             row[f"First screen, {launch}"] = time.perf_counter() - start
@@ -87,6 +88,7 @@ def measured(browser: Browser, checkout: Path, data: str, scratch: Path) -> dict
             visitor.settle()
             if launch == LAUNCHES[-1]:
                 row["New question"] = typing(visitor)
+            if launch == LAUNCHES[-1] and checkout == HERE:  # other versions have other sliders
                 row["Re-weighting slider"] = sliding(visitor)
                 visitor.open("Foci")
                 visitor.page.get_by_role("combobox", name="Asked by").fill(best_connected(data))
@@ -115,5 +117,6 @@ if __name__ == "__main__":
         versions = {"other": Path(sys.argv[1]).resolve(), "this": HERE}
         for data in sys.argv[2:] or ["sample"]:
             seconds = pd.DataFrame({name: measured(browser, at, data, Path(scratch)) for name, at in versions.items()})
+            seconds = seconds.sort_values("other", key=pd.isna, kind="stable")
             reruns = (seconds.this / trivial).map("{:.1f}".format).mask(seconds.index.str.endswith(LAUNCHES))
             print_table(ratios(seconds).assign(**{"This ÷ a trivial page": reruns.to_numpy()}))

@@ -16,8 +16,8 @@ def print_table(table: pd.DataFrame) -> None:
 def ratios(seconds: pd.DataFrame) -> pd.DataFrame:
     """For showing the columns `other` and `this` of a table of seconds by work."""
     columns = {
-        "The other version": seconds.other.map("{:.2f} s".format),
+        "The other version": seconds.other.map("{:.2f} s".format, na_action="ignore"),
         "This one": seconds.this.map("{:.2f} s".format),
-        "This ÷ the other": (seconds.this / seconds.other).map("{:.2f}".format),
+        "This ÷ the other": (seconds.this / seconds.other).map("{:.2f}".format, na_action="ignore"),
     }
     return pd.DataFrame(columns).rename_axis("Work").reset_index()
