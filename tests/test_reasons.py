@@ -79,7 +79,7 @@ def ranking(router, text):
 
 
 def test_a_question_that_matches_nothing_is_said_to(router):
-    assert "simply the most active" in router.notes(router.question("zxqv wrrp"))[0]
+    assert "rests on activity" in router.notes(router.question("zxqv wrrp"))[0]
     assert ranking(router, "zxqv wrrp").finding.startswith("Nothing that these people")
     assert "matches" not in " ".join(router.notes("Slugs on lettuce?"))
     assert ranking(router, "Slugs on lettuce?").finding.startswith("Ask bob first")

@@ -159,7 +159,7 @@ class Router:
         question = self._asked(question, None, "")
         notes = [*self.ranker.remarks(question), *self.waits.notes]
         if not Evidence(self.history, question, self.ranker.until).has_match:
-            notes.insert(0, f"Nothing posted earlier matches this question, so {self.ranker.WITH_NO_MATCH}.")
+            notes.insert(0, f"Nothing posted earlier is close to this question, so {self.ranker.WITH_NO_MATCH}.")
         return notes
 
     def replay(self, top: int = 100, exclude: Iterable[str] = (), progress: Progress = silent) -> pd.DataFrame:

@@ -62,8 +62,8 @@ def whom_to_ask(evidence: Evidence, people: Array, display: Display) -> str:
     names = display.of(people[:3])
     if not any(map(evidence.knows_subject, people)):
         return (
-            "Nothing that these people have answered or written matches this question. "
-            f"They are simply the most active, or known to the asker: {listed(names)}."
+            "Nothing that these people have answered or written is close to this question. "
+            f"By activity, ties to the asker and any single words in common, try {listed(names)}."
         )
     return f"Ask {names[0]} first, then {listed(names[1:])}." if len(names) > 1 else f"Ask {names[0]} first."
 

@@ -48,7 +48,7 @@ class Blend(Ranker):
     QUESTIONS_PER_JOB = 1_400
     QUESTIONS_AT_ONCE = 128
     WEIGHTS = ("alpha", "beta")
-    WITH_NO_MATCH = "these are simply the most active people, and any whom the asker knows"
+    WITH_NO_MATCH = "the order rests on activity, ties to the asker and any single words in common"
     candidates: int = 200
     training_questions: int = 24_000
     networks: int = 2
