@@ -5,7 +5,6 @@ python -m benchmarks.growth age DATA ...
 """
 
 import argparse
-import os
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ import pandas as pd
 
 import seeklib
 from benchmarks.community import pieces
-from benchmarks.measure import python
+from benchmarks.measure import HERE, installed, python
 from benchmarks.tables import print_table
 from seeklib import Corpus
 from seeklib.evaluation.metrics import reciprocal_rank
@@ -76,20 +75,16 @@ def _write(count: int, folder: Path) -> str:
     return posts.text[posts.text.str.endswith("?")].iloc[-1]
 
 
-def _children_seconds() -> float:
-    return os.times().children_user + os.times().children_system
-
-
 def speed(count: int, released: Path | None, folder: Path) -> None:
-    """Each command runs in a fresh process, with its code compiled beforehand. Seconds are processor time."""
+    """Each command runs in a fresh process, with its code compiled beforehand."""
     question = _write(count, folder)
 
-    def run(*arguments: object, home: str = "grown", code: Path = Path(seeklib.__file__).parents[1]) -> float:
-        start = _children_seconds()
-        python("-P", "-m", "seeklib", *arguments, SEEKLIB_HOME=str(folder / home), PYTHONPATH=str(code))
-        return _children_seconds() - start
+    def run(*arguments: object, home: str = "grown", code: Path = HERE) -> float:
+        environment = installed(code, folder) | {"SEEKLIB_HOME": str(folder / home)}
+        return python("-P", "-m", "seeklib", *arguments, **environment)[0]
 
     inbox = "inbox", "town", "--days", 1, "--out", folder / "inbox.csv"
+    run("inbox", "sample", "--out", folder / "inbox.csv")
     run("add", "town", folder / "before.parquet")
     run("ask", "town", question)
     seconds = {

@@ -10,6 +10,7 @@ from seeklib.base.progress import Progress, part, track
 from seeklib.cli.output import Output, save
 from seeklib.community.inbox import MOST_SUGGESTED_FOR
 from seeklib.community.inbox import notes as inbox_notes
+from seeklib.corpus.posts import positions
 from seeklib.routing.router import Router
 
 
@@ -89,8 +90,10 @@ def inbox(analysis: Analysis, options: Namespace, progress: Progress) -> Output:
     plan = analysis.plan(router, questions, options.cap)
     table = plan.table(part(progress, 0.6, 0.8))
     similar = analysis.similar(part(progress, 0.8, 0.9))
-    asked = track(list(table.question_id[:MOST_SUGGESTED_FOR]), part(progress, 0.9, 1), "Finding earlier answers")
-    earlier = [" ".join(similar.answered_before(post_id=item).earlier_id) for item in asked]
+    ids = analysis.history.posts.post_id
+    rows = list(positions(table.question_id[:MOST_SUGGESTED_FOR], ids))
+    asked = map(analysis.history.question, track(rows, part(progress, 0.9, 1), "Finding earlier answers"))
+    earlier = [" ".join(ids.take(similar.close_to(question)[0])) for question in asked]
     save(table.assign(answered_before=pd.Series(earlier, dtype="str")), options.out)
     counts = ", ".join(f"{count:,} {state}" for state, count in questions.state.value_counts().items()) or "none"
     remarks = [f"Open questions: {counts}.", *inbox_notes(plan.questions), *router.notes()]

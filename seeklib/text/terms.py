@@ -177,7 +177,8 @@ def count_terms(texts: pd.Series) -> Terms:
     counts = Matrix(
         (np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts), (len(texts), len(ids))
     )
-    pa.default_memory_pool().release_unused()
+    if len(texts) > _BATCH:
+        pa.default_memory_pool().release_unused()
     is_content = [not (term[0] == "@" or term.isdigit() or term in _FUNCTION_STEMS) for term in ids]
     return Terms(counts, ids, np.array(spellings, object), np.array(list(ids), "U1"), np.array(is_content, bool))
 
