@@ -1,4 +1,4 @@
-"""Time and peak memory of three commands on synthetic communities: python -m benchmarks.scale [POSTS or FILE ...]"""
+"""Time and peak memory of four commands on synthetic communities: python -m benchmarks.scale [POSTS or FILE ...]"""
 
 import sys
 import tempfile
@@ -28,6 +28,7 @@ def measured(posts: Path, folder: Path) -> dict[str, str]:
         "convert": ["--out", folder / "converted"],
         "route": ["--since", times.iloc[-25_000].isoformat(), "--out", folder / "route.csv"],
         "advocates": ["--labels", labels, "--out", folder / "advocates.csv"],
+        "campaigns": ["--out", folder / "campaigns.csv"],
     }
     row = {"Posts": f"{len(times):,}"}
     for name, options in commands.items():
