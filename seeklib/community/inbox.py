@@ -13,7 +13,7 @@ from seeklib.corpus import Corpus
 from seeklib.corpus.patterns import having
 from seeklib.corpus.questions import asks_something
 from seeklib.history.history import History
-from seeklib.numerics.arrays import DAY, MINUTE, Array, one_thread, tally
+from seeklib.numerics.arrays import DAY, MINUTE, Array, tally
 from seeklib.routing.experts.model import COLD
 from seeklib.routing.reasons import Evidence, Reason
 from seeklib.routing.router import Router
@@ -195,13 +195,10 @@ def candidates(
 ) -> pd.DataFrame:
     """The people worth considering for each question, as things stand now."""
     known = _kept_by_row(router, "candidates", *exclude)
-    history = router.history
-    excluded = history.people.numbers(pd.Series(list(exclude), dtype="str"))
     new = [row for row in rows if row not in known]
     for first in track(range(0, len(new), _AT_ONCE), progress, "Finding responders"):
         some = new[first : first + _AT_ONCE]
-        with one_thread():
-            tops = router.ranker.tops([history.question(row, now=True) for row in some], CONSIDERED, excluded)
+        tops = router.tops([router.history.question(row, now=True) for row in some], CONSIDERED, exclude)
         known.update(zip(some, tops, strict=True))
     found = [known[row] for row in rows]
     people, scores = (np.concatenate([np.zeros(0, int), *(top[part] for top in found)]) for part in (0, 1))

@@ -179,21 +179,7 @@ class Corpus(DerivedCache):
     @cached_property
     def digest(self) -> str:
         """Changes with any cell of any table, and with "now"; not with the file format or the row order."""
-        digest = hashlib.sha256(str(self.now).encode())
-        for table, rows in self.tables.items():
-            for name in rows:
-                column = rows[name]
-                is_unused = (
-                    column.isna().all() if name in LINKING_AIDS else name == "reply_inferred" and not column.any()
-                )
-                if is_unused:  # so that workspaces from before these columns still know their exports
-                    continue
-                digest.update(f"{table}.{name}".encode() + np.packbits(column.isna()).tobytes())
-                if column.dtype == "str":
-                    _hash_text(digest, column)
-                else:
-                    digest.update(pd.util.hash_pandas_object(column, index=False).to_numpy().tobytes())
-        return digest.hexdigest()[:16]
+        return digest_of(self.now, **self.tables)
 
     def as_of(self, time: str | pd.Timestamp) -> "Corpus":
         """The community as it stood at `time`, which becomes its "now".
@@ -292,6 +278,23 @@ def _part_numbers(parts: list[pd.DataFrame]) -> np.ndarray:
 
 def _parts(table: Table) -> list[pd.DataFrame]:
     return [table] if isinstance(table, pd.DataFrame) else list(table or [])
+
+
+def digest_of(now: pd.Timestamp | None = None, **tables: pd.DataFrame) -> str:
+    """As `Corpus.digest`, of any rows and columns of its tables."""
+    digest = hashlib.sha256(str(now).encode())
+    for table, rows in tables.items():
+        for name in rows:
+            column = rows[name]
+            is_unused = column.isna().all() if name in LINKING_AIDS else name == "reply_inferred" and not column.any()
+            if is_unused:  # so that workspaces from before these columns still know their exports
+                continue
+            digest.update(f"{table}.{name}".encode() + np.packbits(column.isna()).tobytes())
+            if column.dtype == "str":
+                _hash_text(digest, column)
+            else:
+                digest.update(pd.util.hash_pandas_object(column, index=False).to_numpy().tobytes())
+    return digest.hexdigest()[:16]
 
 
 def _hash_text(digest: "hashlib._Hash", texts: pd.Series) -> None:

@@ -62,6 +62,12 @@ def leading(starts: Array, values: Array, count: int) -> Array:
     return np.where(table < 0, table & 0xFFFFFFFF, -1)
 
 
+def unpadded(table: Array) -> tuple[Array, Array]:
+    """The `starts` and the entries of the rows of a padded `table`."""
+    is_entry = table >= 0
+    return starts_of(is_entry.sum(axis=1)), table[is_entry]
+
+
 def picked(values: Array, entries: Array, missing: float) -> Array:
     """The `values` of a padded table of `entries`."""
     if not len(values):

@@ -33,11 +33,11 @@ class Timeline:
 
     def ends(self, keys: Array, at: Array | float) -> Array:
         """For each key, the slot after its last event."""
-        return self.past(keys, at).ends
+        return first_from(self.times, self.starts[keys], self.starts[keys + 1], at)
 
     def count(self, keys: Array, at: Array | float) -> Array:
         """How many events each key had."""
-        return self.past(keys, at).count
+        return self.ends(keys, at) - self.starts[keys]
 
     def idle(self, keys: Array, at: Array | float) -> Array:
         """Seconds since each key's last event; infinite where there was none."""
@@ -78,7 +78,7 @@ class Past:
     def __init__(self, timeline: Timeline, keys: Array, at: Array | float) -> None:
         self.timeline = timeline
         self.firsts = timeline.starts[keys]
-        self.ends = first_from(timeline.times, self.firsts, timeline.starts[keys + 1], at)
+        self.ends = timeline.ends(keys, at)
         self.count = self.ends - self.firsts
         self.last = np.where(self.count > 0, self.ends - 1, -1)
         self.idle = at - picked(timeline.times, self.last, -np.inf)

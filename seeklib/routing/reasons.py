@@ -135,7 +135,7 @@ class Evidence:
         posts = self._similar_posts[self.history.authors[self._similar_posts] == person]
         if len(posts):
             return Reason(f"Wrote {counted(len(posts), 'post')} with similar words", posts)
-        if self.history.followed.overlap(self.question.tags, np.array([person])).any():
+        if person in self.history.followed.by_tag[self.question.tags].indices:
             return Reason("Follows the question's topic")
         return None
 

@@ -1,7 +1,7 @@
 """Routing in the user's terms: real ids in, DataFrames out."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -107,6 +107,11 @@ class Router:
         """
         with one_thread():
             return self.ranker.top(question, _checked(count), self._numbers(exclude), among)
+
+    def tops(self, questions: Sequence[Question], count: int, exclude: Iterable[str] = ()) -> list[tuple[Array, Array]]:
+        """`top` for each question. For many questions, it is faster."""
+        with one_thread():
+            return self.ranker.tops(questions, _checked(count), self._numbers(exclude))
 
     def _numbers(self, ids: Iterable[str]) -> Array | None:
         listed = [ids] if isinstance(ids, str) else list(ids)

@@ -40,7 +40,7 @@ class TextIndex:
         self._usable = usable
         self._depth = texts_per_term
         uses = column_uses(counts)
-        self._starts = np.append(0, np.where(usable, uses, 0).cumsum())
+        self._starts = ragged.starts_of(np.where(usable, uses, 0))
         self._rows = np.empty(self._starts[-1], np.int32)
         self._values = np.empty(self._starts[-1], np.float32)
         uses[:] = 0
@@ -65,9 +65,8 @@ class TextIndex:
         uses = self._uses(texts.numbers, earlier)
         weights = np.where(uses > 0, (1 + np.log(texts.weights)) * _idf(uses, earlier), 0)
         weights /= np.sqrt(np.bincount(owners, weights**2)).clip(1e-12)[owners]
-        chosen = ragged.leading(texts.starts, weights, QUERY_TERMS)
-        kept = chosen[chosen >= 0]
-        queries = Weighted(ragged.starts_of((chosen >= 0).sum(axis=1)), texts.numbers[kept], weights[kept])
+        starts, kept = ragged.unpadded(ragged.leading(texts.starts, weights, QUERY_TERMS))
+        queries = Weighted(starts, texts.numbers[kept], weights[kept])
         return self._cosines(queries, uses[kept], self._depth)
 
     def _cosines(self, queries: Weighted, uses: Array, depth: int) -> Weighted:

@@ -41,7 +41,10 @@ class Tags:
 
 
 class FollowedTopics:
-    """`by_person` is 1 where a person follows a topic. Its rows end with the last person who follows any."""
+    """`by_person` is 1 where a person follows a topic. Its rows end with the last person who follows any.
+
+    `by_tag` is tags by people: 1 where the person follows the topic of that name.
+    """
 
     def __init__(self, topics: pd.Series, tags: Tags) -> None:
         follows = split_tags(topics)
@@ -50,14 +53,6 @@ class FollowedTopics:
         shape = people.max(initial=-1) + 1, len(self.names)
         self.by_person = Matrix((np.ones(len(people), np.float32), (people, numbers)), shape=shape)
         self.by_person.data[:] = 1
-        self._followers = self.by_person.T.tocsr()
-        self._topic_of_tag = self.names.get_indexer(tags.names)
-
-    def overlap(self, tags: Array, people: Array) -> Array:
-        """How many of `tags` each of `people` follows."""
-        topics = self._topic_of_tag[tags]
-        starts = self._followers.indptr
-        counts = np.zeros(len(people))
-        for topic in topics[topics >= 0]:
-            counts += np.isin(people, self._followers.indices[starts[topic] : starts[topic + 1]])
-        return counts
+        topics_of_tags = self.names.get_indexer(tags.names)
+        is_topic = tally(np.arange(len(tags.names)), topics_of_tags, (len(tags.names), len(self.names)))
+        self.by_tag = Matrix(is_topic @ self.by_person.T)

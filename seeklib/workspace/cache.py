@@ -14,13 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-import pandas as pd
-
 import seeklib
 from seeklib.base.files import write
 from seeklib.base.packing import pack, unpack
 from seeklib.corpus import Corpus
-from seeklib.corpus.schema import COLUMNS
 from seeklib.workspace import database
 
 Value = TypeVar("Value")
@@ -81,13 +78,6 @@ class DiskCache:
 def lineage(corpus: Corpus) -> str:
     """For a name that stays the same while a corpus grows. It proves nothing about the posts: `digest_of` does."""
     return repr(corpus.posts[["post_id", "author_id", "created_at"]].iloc[0].tolist())
-
-
-def digest_of(**tables: pd.DataFrame) -> str:
-    """As `Corpus.digest`, of some rows and columns of a corpus's tables."""
-    part = Corpus.__new__(Corpus)
-    vars(part).update(dict.fromkeys(COLUMNS, ()), now=None, **tables)
-    return part.digest
 
 
 def scratch_folder() -> TemporaryDirectory[str]:

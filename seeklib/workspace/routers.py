@@ -8,12 +8,12 @@ import pandas as pd
 
 from seeklib.base.phrases import counted, day
 from seeklib.base.progress import Progress
-from seeklib.corpus import Corpus
+from seeklib.corpus import Corpus, digest_of
 from seeklib.history.history import History
 from seeklib.history.ties import seconds
 from seeklib.numerics.arrays import DAY
 from seeklib.routing.router import Router
-from seeklib.workspace.cache import DiskCache, digest_of, lineage
+from seeklib.workspace.cache import DiskCache, lineage
 
 MOST_DAYS = 7
 MOST_GROWTH = 0.1

@@ -1,9 +1,9 @@
 """The posts' words, counted once: after an addition only the new posts are read."""
 
-from seeklib.corpus import Corpus
+from seeklib.corpus import Corpus, digest_of
 from seeklib.history.history import History
 from seeklib.text.terms import Terms, count_terms
-from seeklib.workspace.cache import DiskCache, digest_of, lineage
+from seeklib.workspace.cache import DiskCache, lineage
 
 POSTS_WORTH_STORING = 2_000
 MOST_COUNTS_STORED = 50_000_000

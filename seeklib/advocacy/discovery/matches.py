@@ -7,6 +7,7 @@ from scipy.sparse.csgraph import connected_components
 from seeklib.advocacy.discovery import shared
 from seeklib.corpus import Corpus
 from seeklib.history.history import History
+from seeklib.numerics import ragged
 from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, tally
 
 BURST_ACCOUNTS = 15
@@ -62,9 +63,8 @@ class Matches:
         return self._expanded(own, starts, np.minimum(self._uses.end.to_numpy()[own], own + MOST_PAIRED))
 
     def _expanded(self, places: Array, starts: Array, ends: Array) -> pd.DataFrame:
-        counts = ends - starts
-        mine = np.repeat(places, counts)
-        theirs = np.arange(counts.sum()) + np.repeat(ends - counts.cumsum(), counts)
+        by_place, theirs = ragged.ranges(starts, ends)
+        mine = ragged.for_entries(by_place, places)
         rows = self._uses.row.to_numpy()
         people = self._uses.person.to_numpy()
         pairs = pd.DataFrame({"row": rows[mine], "person": people[mine], "other_row": rows[theirs]})

@@ -45,10 +45,8 @@ class Cases:
     def _likely(self) -> Array:
         """A padded table of the commonest tags on the most similar questions."""
         similar = self.similar
-        nearest = ragged.leading(similar.starts, similar.weights, _NEIGHBOURS)
-        entries = nearest[nearest >= 0]
-        starts = ragged.starts_of((nearest >= 0).sum(axis=1))
-        voters = Matrix((similar.weights[entries] ** 2, np.arange(len(entries)), starts), (len(nearest), len(entries)))
+        starts, entries = ragged.unpadded(ragged.leading(similar.starts, similar.weights, _NEIGHBOURS))
+        voters = Matrix((similar.weights[entries] ** 2, np.arange(len(entries)), starts), (len(self.at), len(entries)))
         votes = voters @ self.history.tags.by_post[self.history.questions[similar.numbers[entries]]]
         votes.sort_indices()
         chosen = ragged.leading(votes.indptr, votes.data, _BORROWED_TAGS)

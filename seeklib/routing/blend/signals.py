@@ -10,7 +10,7 @@ from seeklib.history.answers import damped
 from seeklib.history.rhythm import Rhythm
 from seeklib.history.ties import FOLLOW
 from seeklib.numerics import ragged
-from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix, tally
+from seeklib.numerics.arrays import DAY, HOUR, MINUTE, Array, Matrix
 from seeklib.numerics.timeline import NamedLedger, Timeline
 from seeklib.routing.blend.affinity import Affinity, Subjects
 from seeklib.routing.blend.signal import Candidates, Cases, Columns, Leads, Pairs, Signal, busiest, log_minutes, logs
@@ -100,11 +100,6 @@ class Interests(_Matches):
 
     def _prepare(self) -> None:
         self._recent = self.history.recent(self.until)
-        followed = self.history.followed
-        topics = followed.names.get_indexer(self.history.tags.names)
-        self._followers = (
-            tally(np.arange(len(topics)), topics, (len(topics), len(followed.names))) @ followed.by_person.T
-        )
 
     def search(self, cases: Cases) -> Leads:
         written = self._recent.words.similar_to_each(cases.terms, cases.at)
@@ -115,7 +110,8 @@ class Interests(_Matches):
 
     def columns(self, pairs: Pairs) -> Columns:
         starts, tags, ones = pairs.cases.tags
-        follows = Matrix((ones, tags, starts), (len(starts) - 1, self._followers.shape[0])) @ self._followers
+        followers = self.history.followed.by_tag
+        follows = Matrix((ones, tags, starts), (len(starts) - 1, followers.shape[0])) @ followers
         followed = pairs.figures(Leads(follows.indptr, follows.indices, {"followed": follows.data}))
         return self._match_columns(pairs, self._recent.posted) | logs(followed, scale=3)
 

@@ -9,6 +9,7 @@ import pandas as pd
 from seeklib.base.errors import SeeklibError
 from seeklib.base.progress import Progress
 from seeklib.history.history import Question
+from seeklib.numerics import ragged
 from seeklib.numerics.arrays import DAY, Array, Matrix, one_thread
 from seeklib.routing.foci.egos import POSTS_EACH, Ego, Egos
 from seeklib.routing.foci.factorise import Factorisation, Factors
@@ -167,7 +168,7 @@ def _tag_names(ego: Ego, people: Array) -> list[str]:
     tags = history.tags.filed[history.answers.question.to_numpy()[answers]]
     if not tags.nnz:
         return [""] * count
-    mixes = np.eye(count)[main.repeat(np.diff(starts))]
+    mixes = np.eye(count)[ragged.for_entries(starts, main)]
     posts = np.bincount(main, history.posted.count(ego.members, ego.at).clip(max=POSTS_EACH), count)
     is_tagged = (tags.sum(axis=1) > 0) @ mixes > posts / 4
     names = pd.Series(telling_tags(mixes, tags, history.tags.names)).where(is_tagged, "")
